@@ -4,8 +4,10 @@ The output is plain Markdown and PNG, so it reads the same in JupyterLab and in 
 """
 
 import ast
+import dis
 import inspect
 import re
+import sys
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
@@ -14,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from scipy.special import stdtrit
 
 from hitmiss import plots
 from hitmiss._book.outputs import CAPTION, display, picture
@@ -22,7 +25,19 @@ from hitmiss._book.scorecard import CLAIM_KEY, VERDICTS, markdown_table
 from hitmiss._checks import one_of
 from hitmiss._text import printable
 
-__all__ = ["Claim", "begin", "literal", "say", "show", "source", "spread", "table", "verdict"]
+__all__ = [
+    "Claim",
+    "begin",
+    "literal",
+    "say",
+    "show",
+    "source",
+    "spread",
+    "table",
+    "unless_answered",
+    "verdict",
+    "within",
+]
 
 
 def begin(namespace: dict[str, Any]) -> None:
@@ -102,12 +117,67 @@ def spread(values: Any, format: str = ".1%") -> str:
     return f"{values.mean():{format}} ± {values.std(ddof=1):{format}}"
 
 
-def verdict(*conditions: Any) -> str:
-    """Reproduced if every condition holds, partly if some do, else not reproduced."""
+def within(values: Any, *, above: float = -np.inf, below: float = np.inf) -> bool | None:
+    """Whether the mean over runs lies between the limits, or None if the runs cannot tell.
+
+    It is True if the mean's whole 95% interval lies inside, and False if all of it lies outside.
+    Fewer than three runs tell nothing. To compare two learners, pass their paired differences.
+
+    >>> from hitmiss.chapter import within
+    >>> within([1.0, 1.1, 0.9], above=0), within([1.0, -1.1, 0.9], above=0)
+    (True, None)
+    """
+    values = np.asarray(values, dtype=np.float64).ravel()
+    if len(values) < 3 or not np.isfinite(values).all():
+        return None
+    radius = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values))
+    low, high = values.mean() - radius, values.mean() + radius
+    if above < low and high < below:
+        return True
+    return False if high <= above or low >= below else None
+
+
+def verdict(*conditions: Any, enough: bool = True) -> str:
+    """Reproduced if every condition holds, partly if some do, else not reproduced.
+
+    A condition of None is undecided. The verdict is inconclusive if deciding it could change the
+    verdict, or if the run is not ``enough``: smaller than the criterion asks for.
+
+    >>> from hitmiss.chapter import verdict
+    >>> verdict(True, False, None), verdict(True, None), verdict(True, enough=False)
+    ('partly', 'inconclusive', 'inconclusive')
+    """
     if not conditions:
         raise ValueError("a verdict needs at least one condition")
-    held = [bool(condition) for condition in conditions]
-    return "reproduced" if all(held) else "partly" if any(held) else "not reproduced"
+    outcomes = {None if condition is None else bool(condition) for condition in conditions}
+    if enough and {True, False} <= outcomes:
+        return "partly"
+    if not enough or None in outcomes:
+        return "inconclusive"
+    return "reproduced" if True in outcomes else "not reproduced"
+
+
+def unless_answered(solution: Any) -> Any:
+    """Decorates an exercise's solution: it replaces the stub, but never a reader's answer."""
+    name = solution.__name__
+    answer = sys._getframe(1).f_globals.get(name)
+    if answer is None or _is_stub(answer) or "_from_the_book" in vars(answer):
+        print(f"You have not written {name} yet, so the check tests the book's solution.")
+        solution._from_the_book = True
+        return solution
+    print(f"Your {name} is kept, so the check tests your answer.")
+    return answer
+
+
+def _is_stub(answer: Any) -> bool:
+    """Whether a function, or each method of a class, does nothing but raise."""
+    members = vars(answer).values() if inspect.isclass(answer) else [answer]
+    steps = [
+        {step.argval for step in dis.get_instructions(member) if step.opname != "RESUME"}
+        for member in members
+        if inspect.isfunction(member)
+    ]
+    return bool(steps) and all(used == {"NotImplementedError", 1} for used in steps)
 
 
 @dataclass(frozen=True)

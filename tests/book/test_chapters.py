@@ -1,11 +1,12 @@
 """The conventions that the book, the commands and the teaching kit rely on, for every chapter."""
 
 import re
+import tomllib
 
 import nbformat
 import pytest
 
-from hitmiss._book.cells import box_kind
+from hitmiss._book.cells import STATEMENTS, box_kind
 from hitmiss._book.parameters import declarations
 from hitmiss._book.plan import chapter_files, parameters_cell, plan
 from hitmiss._cli import main
@@ -89,6 +90,31 @@ def test_each_check_fails_on_the_stub_and_passes_on_the_solution(name, course):
         earlier = instructor.cells[: [cell.id for cell in instructor.cells].index(check.id)]
         assert "solution" in earlier[-1].metadata["tags"]
         exec(f"{setting}{earlier[-1].source}\n{check.source}", {})
+
+
+@each_chapter
+def test_each_check_rejects_plausible_answers_even_in_the_solved_notebook(name):
+    notebook = CHAPTERS[name]
+    (imports,) = [cell for cell in notebook.cells if "begin(globals())" in cell.source]
+    (check,) = tagged(notebook, "check")
+    solution = notebook.cells[notebook.cells.index(check) - 1]
+    setting = f"{parameters_cell(notebook).source}\n{imports.source}\n"
+    kept = ROOT / "tests" / "book" / "wrong_answers" / f"{name}.toml"
+    answers = tomllib.loads(kept.read_text(encoding="utf-8"))
+    assert len(answers) >= 2
+    for answer in answers.values():
+        with pytest.raises(AssertionError):
+            exec(f"{setting}{answer}\n{solution.source}\n{check.source}", {})
+    (stub,) = tagged(notebook, "stub")
+    exec(f"{setting}{stub.source}\n{solution.source}\n{check.source}", {})
+
+
+@each_chapter
+def test_statements_are_numbered_by_chapter(name):
+    chapter = chapter_files(ROOT).index(f"notebooks/{name}") + 1
+    boxes = [cell.source for cell in CHAPTERS[name].cells if box_kind(cell) in STATEMENTS]
+    for position, box in enumerate(boxes, start=1):
+        assert re.match(rf"\*\*\w+ {chapter}\.{position}\b", box), box[:60]
 
 
 @each_chapter

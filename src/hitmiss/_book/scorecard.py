@@ -11,7 +11,7 @@ from hitmiss._book.plan import parameters_cell
 
 CLAIM_KEY = "hitmiss_claim"
 _CRITERION = "- {statement} (`{name}`)\n  - {criterion}"
-VERDICTS = ("reproduced", "partly", "not reproduced", "not testable here")
+VERDICTS = ("reproduced", "partly", "not reproduced", "inconclusive", "not testable here")
 _PACKAGES = (
     "hitmiss numpy scipy numba pandas scikit-learn matplotlib seaborn papermill jupyter-book"
 )
