@@ -6,9 +6,9 @@ from scipy import sparse
 from sklearn import datasets
 
 import hitmiss as hm
-from hitmiss._rows import Row
-from hitmiss.classify._calibration import relevance
-from hitmiss.classify._wide_space import wide_space
+from hitmiss.classify.auto._metric import relevance
+from hitmiss.classify.auto._wide_space import wide_space
+from hitmiss.core._rows import Row
 from hitmiss.testing import CHECKS
 
 SEGMENT = hm.load_dataset("segment").shuffled(0)
@@ -170,10 +170,10 @@ def test_optimism_about_a_linear_class_fades_with_its_hits_alone():
     words = [Row(np.array([j], np.int32), np.ones(1)) for j in range(21)]
     for word in words[:20]:
         space.scores(word, scores)
-        space.regress(0, 1.0, 0.0, word)
-        space.regress(1, -1.0, 0.0, word)
+        space.regress(0, 1.0, word)
+        space.regress(1, -1.0, word)
     space.scores(words[20], scores)  # a new word, of variance 1 for both classes
-    assert_allclose([space.variance(0), space.variance(1)], [2, 3])
+    assert_allclose([space.variance(k, words[20]) for k in (0, 1)], [2, 3])
 
 
 def test_relevance_is_the_adjusted_share_of_explained_variance():

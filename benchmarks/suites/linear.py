@@ -10,8 +10,9 @@ import hitmiss as hm
 from benchmarks import vw
 from benchmarks.harness import Results, Target, cpu_seconds
 from benchmarks.streams import rcv1_shaped
-from hitmiss._jit import jit_loop
-from hitmiss._rows import Matrix, Rows
+from hitmiss._native.binding import machine_code
+from hitmiss._native.compiler import jit
+from hitmiss.core._rows import Matrix, Rows
 
 TRACE_BYTES_A_ROUND = 48  # six arrays of 8-byte numbers
 LONG = 1_000_000
@@ -42,9 +43,9 @@ def scoring_share(data: hm.Dataset) -> dict[str, Any]:
     """How much of a whole run goes on the scores, which any linear learner has to compute."""
     model = learner(data)
     hm.simulate(model, data.X, data.y)
-    arguments = model._space, Matrix(data.X).block(0, len(data)), len(data), model._work
-    compiled = jit_loop(score_all)
-    scoring = cpu_seconds(lambda: compiled(*arguments), repeats=4)
+    rows, scores = Matrix(data.X).block(0, len(data)), np.zeros(len(data.classes))
+    compiled = machine_code(jit(score_all), [model._space, rows, len(data), scores], ())
+    scoring = cpu_seconds(compiled, repeats=4)
     whole = cpu_seconds(lambda: play(data), repeats=3)
     return {"data": data.name, "run_over_scoring_alone": whole / scoring}
 

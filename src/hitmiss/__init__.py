@@ -2,20 +2,166 @@
 
 from importlib.metadata import version as _version
 
-from hitmiss._learner import Decision as Decision
-from hitmiss._plain import PlainLearner as PlainLearner
-from hitmiss._replay import Replay as Replay
-from hitmiss._replay import replay as replay
-from hitmiss._simulate import Interrupted as Interrupted
-from hitmiss._simulate import simulate as simulate
-from hitmiss._storage.models import load as load
-from hitmiss._storage.models import save as save
-from hitmiss._sweep import repeat as repeat
-from hitmiss._sweep import sweep as sweep
-from hitmiss._trace import Trace as Trace
-from hitmiss.arms import *  # noqa: F403
-from hitmiss.boosting import *  # noqa: F403
-from hitmiss.classify import *  # noqa: F403
-from hitmiss.datasets import *  # noqa: F403
+from hitmiss.arms import (
+    KLUCB,
+    UCB,
+    AdaptiveAdversary,
+    ArmsRun,
+    BernoulliArms,
+    EpsilonGreedy,
+    Exp3,
+    Exp3P,
+    GaussianArms,
+    Greedy,
+    Hedge,
+    Identification,
+    Index,
+    IndexPolicy,
+    RewardTable,
+    ThompsonSampling,
+    median_elimination,
+    naive_sampling,
+    opt_mai,
+    simulate_arms,
+    successive_elimination,
+)
+from hitmiss.boosting import (
+    AdaBandit,
+    AdaBoostMH,
+    AdaBoostMM,
+    AdaboostOLM,
+    BanditBBM,
+    EdgeLearner,
+    HoeffdingTree,
+    LowerBoundLearner,
+    OnlineMBBM,
+    OSBooster,
+    OzaBoost,
+    SpitefulLearner,
+    Stumps,
+    Trees,
+    exponential_potential,
+    zero_one_costs,
+    zero_one_potential,
+)
+from hitmiss.classify import (
+    BPA,
+    PA,
+    SGD,
+    SOBA,
+    AutoLearner,
+    Banditron,
+    Classifier,
+    Confidit,
+    Gaptron,
+    Gaussian,
+    Kernel,
+    KernelConfidit,
+    Laplacian,
+    Matern,
+    Perceptron,
+    SquareCB,
+)
+from hitmiss.core import (
+    Choice,
+    Decision,
+    Explorer,
+    Interrupted,
+    PlainLearner,
+    Rule,
+    Trace,
+    simulate,
+)
+from hitmiss.datasets import (
+    Dataset,
+    DownloadError,
+    load_dataset,
+    load_openml,
+    load_rcv1,
+    make_synnonsep,
+    make_synsep,
+    read_table,
+)
+from hitmiss.experiments import Replay, repeat, replay, sweep
+from hitmiss.storage import load, save
+
+__all__ = [
+    "BPA",
+    "KLUCB",
+    "PA",
+    "SGD",
+    "SOBA",
+    "UCB",
+    "AdaBandit",
+    "AdaBoostMH",
+    "AdaBoostMM",
+    "AdaboostOLM",
+    "AdaptiveAdversary",
+    "ArmsRun",
+    "AutoLearner",
+    "BanditBBM",
+    "Banditron",
+    "BernoulliArms",
+    "Choice",
+    "Classifier",
+    "Confidit",
+    "Dataset",
+    "Decision",
+    "DownloadError",
+    "EdgeLearner",
+    "EpsilonGreedy",
+    "Exp3",
+    "Exp3P",
+    "Explorer",
+    "Gaptron",
+    "Gaussian",
+    "GaussianArms",
+    "Greedy",
+    "Hedge",
+    "HoeffdingTree",
+    "Identification",
+    "Index",
+    "IndexPolicy",
+    "Interrupted",
+    "Kernel",
+    "KernelConfidit",
+    "Laplacian",
+    "LowerBoundLearner",
+    "Matern",
+    "OSBooster",
+    "OnlineMBBM",
+    "OzaBoost",
+    "Perceptron",
+    "PlainLearner",
+    "Replay",
+    "RewardTable",
+    "Rule",
+    "SpitefulLearner",
+    "SquareCB",
+    "Stumps",
+    "ThompsonSampling",
+    "Trace",
+    "Trees",
+    "exponential_potential",
+    "load",
+    "load_dataset",
+    "load_openml",
+    "load_rcv1",
+    "make_synnonsep",
+    "make_synsep",
+    "median_elimination",
+    "naive_sampling",
+    "opt_mai",
+    "read_table",
+    "repeat",
+    "replay",
+    "save",
+    "simulate",
+    "simulate_arms",
+    "successive_elimination",
+    "sweep",
+    "zero_one_costs",
+    "zero_one_potential",
+]
 
 __version__ = _version("hitmiss")

@@ -1,9 +1,11 @@
-"""Where files live, and how to write one without ever leaving half of it."""
+"""Where files live, which ones a run read, and how to write one without leaving half of it."""
 
+import hashlib
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import platformdirs
@@ -49,3 +51,32 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+_inputs: ContextVar[dict[str, str] | None] = ContextVar("inputs", default=None)
+
+
+def note_input(path: Path, content: bytes) -> None:
+    if (inputs := _inputs.get()) is not None:
+        inputs[str(path.absolute())] = hashlib.sha256(content).hexdigest()
+
+
+@contextmanager
+def watching() -> Iterator[dict[str, str]]:
+    """Collect the checksum of each file that is noted inside the block."""
+    inputs: dict[str, str] = {}
+    token = _inputs.set(inputs)
+    try:
+        yield inputs
+    finally:
+        _inputs.reset(token)
+
+
+def unchanged(inputs: Mapping[str, str]) -> bool:
+    try:
+        return all(
+            hashlib.sha256(Path(path).read_bytes()).hexdigest() == checksum
+            for path, checksum in inputs.items()
+        )
+    except OSError:
+        return False

@@ -22,8 +22,9 @@ from hitmiss import plots
 from hitmiss._book.outputs import CAPTION, display, picture
 from hitmiss._book.parameters import declarations, injected_names
 from hitmiss._book.scorecard import CLAIM_KEY, VERDICTS, markdown_table
-from hitmiss._checks import one_of
-from hitmiss._text import printable
+from hitmiss.core._checks import one_of
+from hitmiss.core._model import Model
+from hitmiss.core._text import printable
 
 __all__ = [
     "Claim",
@@ -38,6 +39,8 @@ __all__ = [
     "verdict",
     "within",
 ]
+
+_STEPS = ("choose", "learn", "learn_label", "value", "_boost")
 
 
 def begin(namespace: dict[str, Any]) -> None:
@@ -64,6 +67,7 @@ def say(text: str) -> None:
 def literal(value: Any) -> str:
     """A user's text as Markdown that shows it as it is, for `say`, `table` and captions.
 
+    >>> from hitmiss.chapter import literal
     >>> literal("<b>")
     '&#60;b&#62;'
     """
@@ -97,7 +101,7 @@ def table(
 
 
 def source(*objects: Any) -> None:
-    """Display the code that runs: a function's, or for a classifier's class, its rule's.
+    """Display the code that runs: a function's, a rule's, or for a model's class, its rule's.
 
     Annotations and docstrings are left out, so that the code reads like the formula.
     """
@@ -108,6 +112,7 @@ def source(*objects: Any) -> None:
 def spread(values: Any, format: str = ".1%") -> str:
     """The mean and standard deviation over runs, as text.
 
+    >>> from hitmiss.chapter import spread
     >>> spread([0.04, 0.05, 0.06])
     '5.0% ± 1.0%'
     """
@@ -213,23 +218,20 @@ class Claim:
 
 def _functions(thing: Any) -> list[Callable[..., Any]]:
     if not inspect.isclass(thing):
-        return [getattr(thing, "py_func", thing)]
-    # A learner's rule is defined beside it, as the module's compiled tuples.
-    module = inspect.getmodule(thing)
-    rules = [
-        cls
-        for cls in ([thing] if issubclass(thing, tuple) else vars(module).values())
-        if inspect.isclass(cls) and issubclass(cls, tuple) and cls.__module__ == thing.__module__
-    ]
-    found: list[Callable[..., Any]] = [
-        method
-        for rule in rules
-        for name, method in vars(rule).items()
-        if inspect.isfunction(method) and not name.startswith("_")
-    ]
+        return [inspect.unwrap(getattr(thing, "py_func", thing))]
+    kinds = [thing]
+    if issubclass(thing, Model):  # its file has the rule first, and any variants after the model
+        members = vars(sys.modules[thing.__module__]).values()
+        defined = [c for c in members if inspect.isclass(c) and c.__module__ == thing.__module__]
+        kinds = [c for c in defined if _line(c) < _line(thing)] or kinds
+    found = [method for kind in kinds for name, method in vars(kind).items() if name in _STEPS]
     if not found:
-        raise ValueError(f"{thing.__name__} has no compiled rule beside it; pass a function")
+        raise ValueError(f"{thing.__name__} has no rule beside it; pass a function")
     return found
+
+
+def _line(kind: type) -> int:
+    return inspect.getsourcelines(kind)[1]
 
 
 def _listing(function: Callable[..., Any]) -> str:

@@ -30,6 +30,7 @@ class Suite:
 def load_benchmarks(path: str | Path | None = None) -> dict[str, Suite]:
     """Each suite by name, from a results file or else from the one that comes with the package.
 
+    >>> from hitmiss.measurements import load_benchmarks
     >>> "played_error" in load_benchmarks()["comparison"].tables["results"]
     True
     """

@@ -14,8 +14,8 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from hitmiss._checks import one_of, whole_number
 from hitmiss.classify import BPA, PA, SGD, Banditron, Confidit, Laplacian, Perceptron
+from hitmiss.core._checks import one_of, whole_number
 from hitmiss.datasets import Dataset, load_dataset, make_synnonsep, make_synsep
 
 __all__ = ["STAND_INS", "learners", "settings", "stream", "title"]
@@ -97,6 +97,7 @@ def settings(data: str) -> dict[str, dict[str, float]]:
     The sets are ``synsep``, ``synnonsep``, ``rcv1``, ``r52``, ``news20``, ``segment`` and
     ``pendigits``.
 
+    >>> from hitmiss.paper import settings
     >>> settings("pendigits")["K-BPA"]
     {'sigma': 10.0, 'epsilon': 0.3}
     """
@@ -107,6 +108,7 @@ def settings(data: str) -> dict[str, dict[str, float]]:
 def learners(data: str) -> dict[str, Callable[..., Any]]:
     """That row's learners, ready for `sweep`. A keyword, ``sigma`` included, replaces a setting.
 
+    >>> from hitmiss.paper import learners
     >>> model = learners("segment")["K-BPA"](["sky", "grass"], sigma=2.0, seed=0)
     >>> model.kernel, model.epsilon
     (Laplacian(sigma=2.0), 0.3)
@@ -117,6 +119,7 @@ def learners(data: str) -> dict[str, Callable[..., Any]]:
 def stream(data: str, rounds: int = 100_000) -> Callable[..., Dataset]:
     """A function from ``seed`` to a scaled and shuffled stream of at most ``rounds`` rows.
 
+    >>> from hitmiss.paper import stream
     >>> stream("segment")(seed=0)
     <Dataset Segment: 2,310 rows, 19 features, 7 classes>
     """
@@ -129,6 +132,7 @@ def stream(data: str, rounds: int = 100_000) -> Callable[..., Dataset]:
 def title(data: str) -> str:
     """What to call a set beside the paper's results.
 
+    >>> from hitmiss.paper import title
     >>> title("r52"), title("rcv1")
     ('R52 (stand-in)', 'RCV1-v2')
     """

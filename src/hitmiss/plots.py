@@ -12,7 +12,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from hitmiss._text import printable
+from hitmiss.core._text import printable
 
 __all__ = [
     "GREY",
@@ -152,6 +152,7 @@ def literal(label: Any, most: int = 60) -> str:
 
     One of more than ``most`` characters loses its middle.
 
+    >>> from hitmiss.plots import literal
     >>> print(literal("$5 to $10"))
     \$5 to \$10
     """

@@ -12,11 +12,12 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from hitmiss._by_name import learner_named
-from hitmiss._checks import flag, one_of, whole_number
-from hitmiss._labels import encode
-from hitmiss._simulate import simulate
-from hitmiss._types import Floats
+from hitmiss.classify.classifier import as_learner
+from hitmiss.core._checks import flag, one_of, whole_number
+from hitmiss.core._labels import encode
+from hitmiss.core._simulate import simulate
+from hitmiss.core._types import Floats
+from hitmiss.experiments._by_name import learner_named
 
 __all__ = ["HitMissClassifier"]
 
@@ -38,6 +39,7 @@ class HitMissClassifier(ClassifierMixin, BaseEstimator):
         model_: The fitted learner.
 
     >>> import hitmiss as hm
+    >>> from hitmiss.sklearn import HitMissClassifier
     >>> from sklearn.model_selection import GridSearchCV
     >>> data = hm.load_dataset("balance")
     >>> classifier = HitMissClassifier(hm.BPA, random_state=0)
@@ -125,9 +127,9 @@ class HitMissClassifier(ClassifierMixin, BaseEstimator):
     def _maker(self) -> Callable[..., Any]:
         if isinstance(self.learner, str):
             return learner_named(self.learner)[1]
-        if not callable(self.learner):
+        if not callable(as_learner(self.learner)):
             raise TypeError(f"learner must be a class or a name, not {self.learner!r}")
-        return self.learner
+        return as_learner(self.learner)
 
     def _new_model(self, classes: Any, random: Any) -> Any:
         if len(classes) < 2:

@@ -4,10 +4,12 @@ A check takes ``make``, a class or function called as ``make(classes, seed=seed)
 ``AssertionError`` with the broken promise.
 
 >>> import hitmiss as hm
+>>> from hitmiss.testing import check_learner
 >>> check_learner(hm.BPA)
 """
 
 import pickle
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -15,11 +17,13 @@ import cloudpickle
 import numpy as np
 from numpy.testing import assert_array_equal
 from scipy import sparse
+from scipy.stats import binomtest
 
-from hitmiss._checks import one_of
-from hitmiss._simulate import simulate
-from hitmiss._trace import Trace
-from hitmiss._types import Floats, Ints
+from hitmiss.classify.classifier import as_learner
+from hitmiss.core._checks import one_of
+from hitmiss.core._simulate import simulate
+from hitmiss.core._trace import Trace
+from hitmiss.core._types import Floats, Ints
 
 __all__ = ["CHECKS", "check_learner"]
 
@@ -32,7 +36,7 @@ def check_learner(make: Make, *, skip: Iterable[str] = ()) -> None:
     """Run every check in `CHECKS` that ``skip`` does not name, and report all that fail."""
     names = [check.__name__ for check in CHECKS]
     skipped = {one_of("check", name, names) for name in ([skip] if isinstance(skip, str) else skip)}
-    failures = {}
+    make, failures = as_learner(make), {}
     for check in CHECKS:
         try:
             if check.__name__ not in skipped:
@@ -106,6 +110,28 @@ def stepping_equals_simulate(make: Make) -> None:
     assert_array_equal([decision.greedy for decision in decisions], trace.greedy, promise)
     assert_array_equal(stepped.scores(X[0]), simulated.scores(X[0]), promise)
     _require(all(0 < d.probability <= 1 for d in decisions), "probabilities must lie in (0, 1]")
+
+
+@_check
+def probabilities_match_frequencies(make: Make) -> None:
+    X, y = _stream(600)
+    model, believed = make(_CLASSES, seed=0), []
+    simulate(model, X, y)
+    for x in X[:6]:
+        decisions, reported = [model.act(x) for _ in range(400)], defaultdict(list)
+        rounds, scores = Counter(d.greedy for d in decisions), model.scores(x)
+        for decision in decisions:
+            reported[decision.greedy, decision.label].append(decision.probability)
+            believed.append(scores[decision.greedy] == np.max(scores))
+        for (greedy, label), chances in reported.items():
+            chance, count = 1 / np.mean(1 / np.array(chances)), len(chances)
+            _require(
+                binomtest(count, rounds[greedy], min(chance, 1.0)).pvalue > 1e-7,
+                f"label {label} was reported to have the probability {chance:.3g}, but was played "
+                f"in {count} of {rounds[greedy]} rounds",
+            )
+    # Otherwise a learner could call whatever it drew its greedy label.
+    _require(np.mean(believed) > 0.9, "the greedy label must be the one with the best score")
 
 
 @_check

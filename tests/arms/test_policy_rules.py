@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from scipy import integrate, optimize, stats
 
 import hitmiss as hm
-from hitmiss.arms._kl_ucb import largest_mean_within
+from hitmiss.arms.kl_ucb import largest_mean_within
 from hitmiss.theory.arms import kl
 
 

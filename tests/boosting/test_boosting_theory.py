@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import hitmiss as hm
-from hitmiss.boosting import _mbbm
+from hitmiss.boosting import mbbm
 from hitmiss.datasets import _openml
 from hitmiss.theory import boosting as theory
 
@@ -34,8 +34,8 @@ def test_the_identity_holds_for_any_learners(learner):
 
 
 def test_the_identity_catches_one_learner_too_many(monkeypatch):
-    exact = _mbbm.cost_row
-    monkeypatch.setattr(_mbbm, "cost_row", lambda p, s, y, n, out: exact(p, s, y, n + 1, out))
+    exact = mbbm.cost_row
+    monkeypatch.setattr(mbbm, "cost_row", lambda p, s, y, n, out: exact(p, s, y, n + 1, out))
     run = theory.record(make(hm.OnlineMBBM, EDGE, gamma=GAMMA), theory.label_stream(K, 200))
     with pytest.raises(AssertionError, match="identity is off"):
         theory.check_mbbm(run, GAMMA)

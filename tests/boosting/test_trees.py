@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import hitmiss as hm
-from hitmiss.boosting import _forest
+from hitmiss.boosting.trees import _forest
 
 SEGMENT = hm.load_dataset("segment").shuffled(0, 800)
 
@@ -99,7 +99,7 @@ def test_growth_stops_at_the_size_cap_and_at_the_memory_limit(monkeypatch):
         return tree.n_leaves
 
     assert size(max_leaves=5) == 5 and size() > 20
-    monkeypatch.setattr(_forest, "MOST_BYTES", 30_000)
+    monkeypatch.setattr(_forest, "MOST_FOREST_BYTES", 30_000)
     assert size() == 10  # of 2,776 bytes each
 
 
@@ -107,7 +107,7 @@ def test_a_column_of_identifiers_takes_bounded_room():
     X = pd.DataFrame({"id": [f"row {t}" for t in range(5000)], "x": np.arange(5000) % 2})
     tree = hm.HoeffdingTree([0, 1], seed=0)
     assert hm.simulate(tree, X, X["x"]).greedy_error < 0.01
-    assert tree._learners.leaves.counts.shape[1] == 256
+    assert tree._space.leaves.counts.shape[1] == 256
 
 
 def test_boosted_stumps_do_what_no_stump_can():

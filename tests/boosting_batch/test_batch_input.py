@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 from hitmiss.boosting.batch import AdaBoostMH, AdaBoostMM, OSBooster
-from hitmiss.boosting.batch._stumps import Stumps
+from hitmiss.boosting.batch._stumps import StumpSearch
 
 X = np.random.default_rng(0).integers(-2, 3, (40, 4))
 y = np.array(["a", "b", "c"])[(X[:, 0] > 0) + 1 * (X[:, 1] >= 0)]
@@ -84,7 +84,7 @@ def test_a_refused_fit_changes_nothing(model, bad_X, bad_y, message):
 
 def test_an_interrupted_fit_changes_nothing(model, monkeypatch):
     before = copy.deepcopy(model.fit(X, y))
-    search, allowed = Stumps._best, [1, 2]
+    search, allowed = StumpSearch._best, [1, 2]
 
     def interrupted(*arguments):
         if not allowed:
@@ -92,7 +92,7 @@ def test_an_interrupted_fit_changes_nothing(model, monkeypatch):
         allowed.pop()
         return search(*arguments)
 
-    monkeypatch.setattr(Stumps, "_best", interrupted)
+    monkeypatch.setattr(StumpSearch, "_best", interrupted)
     with pytest.raises(KeyboardInterrupt):
         model.fit(TABLE, ["a", "b", "c", "c"])
     np.testing.assert_equal(vars(model), vars(before))

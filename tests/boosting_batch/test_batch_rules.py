@@ -13,7 +13,7 @@ from scipy import sparse
 from hitmiss.arms import Exp3P
 from hitmiss.boosting.batch import AdaBoostMH, AdaBoostMM, OSBooster
 from hitmiss.boosting.batch._selection import Exp3PSearch, UCBSearch
-from hitmiss.boosting.batch._stumps import Stumps
+from hitmiss.boosting.batch._stumps import StumpSearch
 
 LINE = [[0], [1], [2]], [0, 1, 2]
 
@@ -32,7 +32,7 @@ def splits(X):
     st.sampled_from([np.asarray, sparse.csc_array]),
 )
 def test_stumps_match_brute_force_ties_included(X, M, layout):
-    stumps = Stumps(layout(X))
+    stumps = StumpSearch(layout(X))
 
     def best(candidates):
         options = [(f, votes[side]) for f, side in splits(X) for votes in candidates]

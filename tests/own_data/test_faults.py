@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 import hitmiss as hm
-from hitmiss._storage.state import StateEncoder
+from hitmiss.storage._state import StateEncoder
 from tests.fixtures.models import (
     BATCH,
     CLASSES,
@@ -218,7 +218,7 @@ def test_a_weight_of_zero_teaches_a_tree_nothing(name):
     model = new(name)
     play(name, model, stream(100))
     model.scores(np.ones(3))
-    forest = model._learners
+    forest = model._space
     forest.weights[:] = 0.0  # only a record of the latest weights
     before = state(model)
     for tree in range(len(forest.trees)):

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import hitmiss as hm
-from hitmiss import _replay
 from hitmiss._cli import main
+from hitmiss.experiments import _replay
 
 HOSTILE = [
     "<script>alert(1)</script>",

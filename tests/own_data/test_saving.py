@@ -20,8 +20,9 @@ import pandas as pd
 import pytest
 
 import hitmiss as hm
-from hitmiss._storage import migrations
-from hitmiss._storage.state import StateEncoder
+from hitmiss.core._model import FORMAT
+from hitmiss.storage._migrations import MIGRATIONS
+from hitmiss.storage._state import StateEncoder
 from tests.fixtures.models import CLASSES, LEARNERS, MODELS, new, play, scores, stream
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("v*/*.hm"))
@@ -87,6 +88,8 @@ def layout(model):
                 visit(item, place)
         elif not isinstance(node, dict):
             found.add(f"{place}: {type(node).__name__}")
+        elif "zeros" in node:
+            found.add(f"{place}: scratch")
         elif "array" in node:
             array = encoder.arrays[node["array"]]
             found.add(f"{place}: {array.ndim}-D {array.dtype}")
@@ -106,30 +109,32 @@ def layout(model):
 def test_the_stored_layout_changes_only_with_a_migration(path):
     fresh = new(path.stem)
     play(path.stem, fresh, json.loads(path.with_suffix(".json").read_text())["before"])
-    assert layout(hm.load(path)) == layout(fresh), "append a step to _storage/migrations.py"
+    assert layout(hm.load(path)) == layout(fresh), "append a step to storage/_migrations.py"
 
 
 def test_the_layout_notices_a_new_field_and_another_dtype():
     grown, narrowed = new("BPA"), new("BPA")
-    grown._extra, narrowed._work = 0, narrowed._work.astype(np.float32)
+    grown._extra = 0
+    narrowed._random = narrowed._random._replace(state=np.zeros(1, np.uint32))
     assert layout(grown) != layout(new("BPA")) != layout(narrowed)
 
 
 def test_every_model_has_a_fixture_in_the_present_format():
-    present = {p.stem for p in FIXTURES if p.parent.name == f"v{migrations.current_version()}"}
+    present = {p.stem for p in FIXTURES if p.parent.name == f"v{FORMAT}"}
     assert set(MODELS) <= present, "run python -m tests.fixtures.write"
 
 
-def test_a_migration_brings_an_old_file_up_to_date(path, monkeypatch):
-    weights = hm.load(path).weights
-    rewrite(path, "state.json", lambda state: state.replace(b'"BPARule"', b'"Old"'), sign=True)
+def test_every_earlier_format_has_its_migration():
+    assert len(MIGRATIONS) == FORMAT - 1
 
-    def rename(state, arrays):
-        state["model"]["fields"]["_rule"]["part"]["type"] = "BPARule"
-        return state
 
-    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, rename])
-    assert (hm.load(path).weights == weights).all()
+def test_scratch_buffers_are_not_stored(tmp_path):
+    model = new("BPA-laplacian")
+    play("BPA-laplacian", model, stream(20))
+    hm.save(model, tmp_path / "before")
+    model.scores([0.3, 0.2, 0.9])  # leaves other similarities in them
+    hm.save(model, tmp_path / "after")
+    assert (tmp_path / "before").read_bytes() == (tmp_path / "after").read_bytes()
 
 
 def test_a_newer_file_says_so(path):

@@ -9,7 +9,7 @@ import nbformat
 import yaml
 
 from hitmiss._book.parameters import Parameter, declarations, with_values
-from hitmiss._checks import one_of
+from hitmiss.core._checks import one_of
 
 
 def parts(root: Path) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ import inspect
 from typing import Any
 
 import hitmiss
-from hitmiss._learner import Learner
+from hitmiss.core._learner import Learner
 
 # Each has its own section; whatever else ``hitmiss`` exports goes under the name "hitmiss".
 _PACKAGES = ("hitmiss.classify", "hitmiss.arms", "hitmiss.boosting", "hitmiss.datasets")

@@ -11,15 +11,15 @@ from typing import Any
 
 import pandas as pd
 
-from hitmiss._by_name import LEARNERS, learner_named
-from hitmiss._checks import whole_number
 from hitmiss._cli.build import book_module
 from hitmiss._cli.errors import CommandError
 from hitmiss._files import replacing
-from hitmiss._replay import replay
-from hitmiss._text import printable, spreadsheet_cell
+from hitmiss.core._checks import whole_number
+from hitmiss.core._text import printable, spreadsheet_cell
 from hitmiss.datasets import read_table
 from hitmiss.datasets._table.options import DATE_ORDERS, FORMATS
+from hitmiss.experiments._by_name import LEARNERS, learner_named
+from hitmiss.experiments._replay import replay
 
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 _COLUMNS = _SEVERAL | {"metavar": "COLUMN"}

@@ -1,22 +1,28 @@
 """Multi-armed bandits: arms, policies that keep regret low, and ways to find the best arm."""
 
-from hitmiss.arms._arms import AdaptiveAdversary, BernoulliArms, GaussianArms, RewardTable
-from hitmiss.arms._exp3 import Exp3
-from hitmiss.arms._exp3p import Exp3P
-from hitmiss.arms._greedy import EpsilonGreedy, Greedy
-from hitmiss.arms._hedge import Hedge
-from hitmiss.arms._identify import (
+from hitmiss.arms.environments._rewards import (
+    AdaptiveAdversary,
+    BernoulliArms,
+    GaussianArms,
+    RewardTable,
+)
+from hitmiss.arms.environments._run import ArmsRun
+from hitmiss.arms.environments._simulate import simulate_arms
+from hitmiss.arms.exp3 import Exp3
+from hitmiss.arms.exp3p import Exp3P
+from hitmiss.arms.greedy import EpsilonGreedy, Greedy
+from hitmiss.arms.hedge import Hedge
+from hitmiss.arms.identification import (
     Identification,
     median_elimination,
     naive_sampling,
     opt_mai,
     successive_elimination,
 )
-from hitmiss.arms._kl_ucb import KLUCB
-from hitmiss.arms._run import ArmsRun
-from hitmiss.arms._simulate import simulate_arms
-from hitmiss.arms._thompson import ThompsonSampling
-from hitmiss.arms._ucb import UCB
+from hitmiss.arms.index import Index, IndexPolicy
+from hitmiss.arms.kl_ucb import KLUCB
+from hitmiss.arms.thompson import ThompsonSampling
+from hitmiss.arms.ucb import UCB
 
 __all__ = [
     "KLUCB",
@@ -31,6 +37,8 @@ __all__ = [
     "Greedy",
     "Hedge",
     "Identification",
+    "Index",
+    "IndexPolicy",
     "RewardTable",
     "ThompsonSampling",
     "median_elimination",

@@ -4,26 +4,26 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from hitmiss._checks import number, whole_number
-from hitmiss._jit import jit_loop
-from hitmiss._model import Model
-from hitmiss._random import Random, seeded
-from hitmiss._types import Floats
+from hitmiss._native.compiler import jit
+from hitmiss.core import Floats, Random
+from hitmiss.core._checks import number, whole_number
+from hitmiss.core._model import Model
+from hitmiss.core._random import seeded
 
 LARGEST = 1e100  # sums and products of numbers below this cannot overflow
 
 
-@jit_loop
-def _choose(rule: Any, random: Random) -> int:
+@jit
+def choose(rule: Any, random: Random) -> int:
     return rule.choose(random)
 
 
-@jit_loop
-def _learn(rule: Any, arm: int, reward: float, probability: float, random: Random) -> None:
+@jit
+def learn_reward(rule: Any, random: Random, arm: int, reward: float, probability: float) -> None:
     rule.learn(arm, reward, probability, random)
 
 
-def numbers(name: str, values: Any, dimensions: int, low: float, high: float) -> Floats:
+def arm_numbers(name: str, values: Any, dimensions: int, low: float, high: float) -> Floats:
     """A fresh array of numbers between ``low`` and ``high``, with one arm to a column."""
     shape = "a list of numbers, one an arm" if dimensions == 1 else "a table of rounds by arms"
     try:
@@ -40,7 +40,7 @@ def numbers(name: str, values: Any, dimensions: int, low: float, high: float) ->
     return array
 
 
-def checked_range(reward_range: Any) -> tuple[float, float]:
+def _checked_range(reward_range: Any) -> tuple[float, float]:
     if not isinstance(reward_range, tuple | list) or len(reward_range) != 2:
         raise TypeError(f"reward_range must be a pair (low, high), not {reward_range!r}")
     low = number("the start of reward_range", reward_range[0], infinite=True)
@@ -51,11 +51,12 @@ class Policy(Model):
     """Checks input for a compiled rule, which has ``choose``, ``learn`` and ``rounds``."""
 
     full_feedback: ClassVar[bool] = False
-    reward_range: tuple[float, float] = (0.0, 1.0)
     _rule: Any
 
-    def __init__(self, n_arms: int, seed: int | None) -> None:
+    def __init__(self, n_arms: int, seed: int | None, reward_range: Any = (0.0, 1.0)) -> None:
+        super().__init__()
         self.n_arms = whole_number("n_arms", n_arms, at_least=1, at_most=10**8)
+        self.reward_range = _checked_range(reward_range)
         self._random = seeded(seed)
         self.seed = None if seed is None else int(seed)
 
@@ -66,15 +67,11 @@ class Policy(Model):
 
     def pull(self) -> int:
         """Choose an arm, numbered from 0."""
-        return _choose(self._rule, self._random)
-
-
-class BanditPolicy(Policy):
-    """A policy that sees only the reward of the arm that it pulled."""
+        return self._call_step(choose)
 
     def update(self, arm: int, reward: float) -> None:
         """Learn that ``arm`` paid ``reward``. Feedback may come late or out of order."""
-        self._learn(*self._checked(arm, reward), 1.0)
+        self._call_step(learn_reward, *self._checked(arm, reward), 1.0)
 
     def _checked(self, arm: Any, reward: Any) -> tuple[int, float]:
         low, high = self.reward_range
@@ -84,5 +81,7 @@ class BanditPolicy(Policy):
             number("reward", reward, at_least=max(low, -LARGEST), at_most=min(high, LARGEST)),
         )
 
-    def _learn(self, arm: int, reward: float, probability: float) -> None:
-        _learn(self._rule, arm, reward, probability, self._random)
+    def _step_parts(self) -> dict[str, Any]:
+        # Only a rule that weighs by importance reads the chances P.
+        chances = self._rule.P if hasattr(self._rule, "P") else np.ones(self.n_arms)
+        return {"rule": self._rule, "random": self._random, "P": chances}

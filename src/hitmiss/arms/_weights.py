@@ -4,18 +4,16 @@ import math
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
-from hitmiss._checks import number, whole_number
-from hitmiss._types import Floats
-from hitmiss.arms._policy import LARGEST, BanditPolicy
-
-# This module keys the cache of compiled code, like all that mention hitmiss._jit.
+from hitmiss._native.compiler import jitable
+from hitmiss.arms._policy import LARGEST, Policy, learn_reward
+from hitmiss.core import Floats
+from hitmiss.core._checks import number, whole_number
 
 RAREST = 1e-50
 
 
-@register_jitable
+@jitable
 def softmax(rate: float, sums: Floats, P: Floats) -> None:
     """Make P proportional to exp(rate * sums). Shifting by the largest exponent keeps it finite."""
     largest, total = -math.inf, 0.0
@@ -43,7 +41,7 @@ class Pull(int):
     probability: float
 
 
-class ImportanceWeighted(BanditPolicy):
+class ImportanceWeighted(Policy):
     """A policy that divides feedback by the chance that the arm had when it was pulled."""
 
     def __init__(self, n_arms: int, seed: int | None) -> None:
@@ -73,5 +71,6 @@ class ImportanceWeighted(BanditPolicy):
         if probability is None:
             known = self._latest_chance if self._waiting[k] else self._rule.P
             probability = max(getattr(arm, "probability", known[k]), RAREST)
-        self._learn(k, reward, number("probability", probability, at_least=RAREST, at_most=1))
+        probability = number("probability", probability, at_least=RAREST, at_most=1)
+        self._call_step(learn_reward, k, reward, probability)
         self._waiting[k] = max(0, self._waiting[k] - 1)

@@ -1,152 +1,101 @@
-"""What the online boosters share: their weak learners, and the way into their rule."""
+"""What the online boosters share. In the game, their space is their weak learners."""
 
-import copy
-from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from hitmiss._checks import whole_number
-from hitmiss._learner import BanditLearner, Learner, Record, SupervisedLearner
-from hitmiss._rows import Row, Rows
-from hitmiss._schema import Schema
-from hitmiss._types import Floats, Ints
-from hitmiss.boosting import _rounds
-from hitmiss.boosting._forest import Forest
-from hitmiss.boosting._plug_ins import PlugIns, PythonRandom, copies
-from hitmiss.boosting._trees import Trees
-from hitmiss.boosting._zero_one import MOST_CLASSES, MOST_VOTES
+from hitmiss._native.compiler import jit
+from hitmiss.boosting.potentials._zero_one import MOST_CLASSES, MOST_VOTES
+from hitmiss.boosting.trees._settings import Trees
+from hitmiss.boosting.weak._plug_ins import plug_ins
+from hitmiss.core import Choice, Floats, Ints, Learner, Random, Row, _game
+from hitmiss.core._checks import whole_number
+from hitmiss.core._learner import BanditLearner
+from hitmiss.core._random import next_uniform
+from hitmiss.core._schema import Schema
 
 
-class Ensemble(Learner):
-    """Weak learners under a rule. The rule is a view of the model's arrays, made when needed."""
+def weak_learners(weak_learner: Any, count: int, model: Learner) -> Any:
+    """A `Forest` or `PlugIns`. Both score by voting, and have ``vote`` and ``teach``."""
+    whole_number("the number of classes", len(model.classes), at_least=2, at_most=MOST_CLASSES)
+    random = np.random.default_rng(int(next_uniform(model._random.state) * 2**53))
+    if isinstance(weak_learner, Trees):
+        return weak_learner._plant(count, len(model.classes), random)
+    return plug_ins(weak_learner, model.classes, random.integers(2**32, size=count))
+
+
+class Booster(Learner):
+    """Weak learners under a rule that both chooses and learns, made by ``_make_rule``."""
 
     _one_hot = False
-    _loop: ClassVar[Callable[..., int]]
+    _make_rule: Any
 
-    def _gather(self, count: int, weak_learner: Any) -> None:
-        classes = len(self.classes)
-        whole_number("the number of classes", classes, at_least=2, at_most=MOST_CLASSES)
-        random = np.random.default_rng(int(PythonRandom(*self._random).uniform() * 2**53))
-        self._learners: Any
-        if isinstance(weak_learner, Trees):
-            self._learners = weak_learner._plant(count, classes, random)
-        else:
-            learners = copies(weak_learner, self.classes, random.integers(2**32, size=count))
-            self._learners = learners, np.zeros(count, np.int64), np.zeros(count)
-
-    @abstractmethod
-    def _rule(self) -> Any: ...
-
-    def _cost_matrix(self, i: int, votes: Ints) -> Floats:
-        """The costs for learner i, who follows ``votes[:i]``. By default all mistakes are equal."""
-        return (1 - np.eye(len(self.classes))) / (len(self.classes) - 1)
-
-    def _view(self) -> Any:
-        if isinstance(self._learners, Forest):
-            self._learners = self._learners._roomy()
-            return self._learners
-        learners, *last = self._learners
-        return PlugIns(
-            learners, self._positions, self._schema, self._width, self._cost_matrix, *last
-        )
-
-    def _run(self, step: Any, learners: Any, *arguments: Any) -> Any:
-        """Call a step of the game. Users' objects never enter compiled code."""
-        if isinstance(learners, Forest):
-            return step(self._rule(), learners, *arguments, self._random)
-        interpreted = getattr(step, "py_func", step)
-        return interpreted(self._rule(), learners, *arguments, PythonRandom(*self._random))
-
-    def _poll(self, x: Row) -> Any:
-        learners = self._view()
-        if isinstance(learners, Forest):
-            _rounds.poll(learners, x)
-        else:
-            learners.poll(x)
-        return learners
-
-    def _adopt(self, width: int, schema: Schema | None) -> None:
-        self._widen(width, schema)  # a new category needs room, though it adds no feature
-        self._width, self._schema = width, schema
-
-    def _widen(self, width: int, schema: Schema | None) -> None:
-        if isinstance(self._learners, Forest):
-            categories = [len(codes) for codes in schema.codes.values()] if schema else []
-            self._learners = self._learners._fitted(width - len(categories), categories)
-
-    def scores(self, x: Any) -> Floats:
-        """One score for each class, in the order of ``classes``. Changes nothing."""
-        row, width, schema = self._read_row(x)
-        model = self
-        if width != self._width or schema is not self._schema:
-            model = copy.copy(self)  # enough, since fitting replaces arrays and alters none
-            model._adopt(width, schema)
-        return model._scores(row)
-
-    def _scores(self, x: Row) -> Floats:
-        return self._tally(self._poll(x).votes)
-
-    def _tally(self, votes: Ints) -> Floats:
-        return np.bincount(votes, minlength=len(self.classes)).astype(np.float64)
-
-    def _act(self, x: Row) -> tuple[int, int, float, Any]:
-        votes = self._poll(x).votes
-        context = votes.tolist() if isinstance(self, BanditLearner) else None
-        return (*_rounds.choose(self._rule(), votes, self._random), context)
-
-    def _play(self, rows: Rows, truth: Ints, record: Record) -> None:
-        done = self._run(type(self)._loop, self._view(), rows, truth, record, 0)
-        while done < len(truth):
-            done = self._run(type(self)._loop, self._view(), rows, truth, record, done)
-
-
-class SupervisedEnsemble(Ensemble, SupervisedLearner):
-    _loop = _rounds.play_supervised
-
-    def _learn_label(self, x: Row, label: int) -> float:
-        return float(self._run(_rounds.learn_label, self._poll(x), label))
-
-
-class Booster(Ensemble):
     def __init__(
         self, classes: Iterable[Hashable], n_learners: int, weak_learner: Any, seed: int | None
     ) -> None:
         super().__init__(classes, seed)
         self.n_learners = whole_number("n_learners", n_learners, at_least=1, at_most=MOST_VOTES)
         self.weak_learner = Trees() if weak_learner is None else weak_learner
-        self._gather(self.n_learners, self.weak_learner)
+        self._space = weak_learners(self.weak_learner, self.n_learners, self)
 
     @property
     def last_votes(self) -> Ints:
         """Each learner's vote on the latest example, as a position in ``classes``."""
-        forest = isinstance(self._learners, Forest)
-        return (self._learners.votes if forest else self._learners[1]).copy()
+        return self._space.votes.copy()
 
     @property
     def last_weights(self) -> Floats:
         """The weight with which each learner was given the latest example that it learnt from."""
-        forest = isinstance(self._learners, Forest)
-        return (self._learners.weights if forest else self._learners[2]).copy()
+        return self._space.weights.copy()
 
     @property
     def learners(self) -> list[Any]:
         """The booster's own copies of a Python ``weak_learner``."""
-        if isinstance(self._learners, Forest):
+        if isinstance(self.weak_learner, Trees):
             raise AttributeError("compiled trees are not separate objects")
-        return list(self._learners[0])
+        return list(self._space.learners)
+
+    def _step_parts(self) -> dict[str, Any]:
+        rule = self._make_rule()
+        return self._game_parts(self._space._in_game(self), rule, rule, self._space.votes)
+
+    def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
+        self._space = self._space._fitted(width, schema)
+
+    def _cost_matrix(self, i: int, votes: Ints) -> Floats:
+        """The costs for learner i, who follows ``votes[:i]``. By default all mistakes are equal."""
+        return (1 - np.eye(len(self.classes))) / (len(self.classes) - 1)
+
+    def _scores(self, x: Row) -> Floats:
+        self._call_step(_game.score, x, self._space.votes)
+        return self._tally(self._space.votes)
+
+    def _tally(self, votes: Ints) -> Floats:
+        return np.bincount(votes, minlength=len(self.classes)).astype(np.float64)
 
 
-class SupervisedBooster(Booster, SupervisedEnsemble):
-    pass
+@jit
+def _learn_from_votes(
+    rule: Any, space: Any, random: Random, x: Row, told: Any
+) -> tuple[bool, float]:
+    if not space.has_room(1, x):
+        return False, 0.0
+    played, greedy, chance, hit, votes = told
+    space.load(x)  # finds the leaves, which may have split since act
+    for i in range(len(votes)):
+        space.votes[i] = votes[i]
+    return True, rule.learn(space, x, space.votes, Choice(played, greedy, chance), hit, random)
 
 
 class BanditBooster(Booster, BanditLearner):
-    _loop = _rounds.play_bandit
+    """Learns from the votes that were cast when it acted, which travel in the decision."""
 
-    def _read_context(self, context: Any) -> Ints:
+    def _context(self) -> list[int]:
+        return self._space.votes.tolist()
+
+    def _learn(self, x: Any, told: tuple[int, int, float, bool], context: Any) -> float:
         valid = range(len(self.classes))
         if (
             not isinstance(context, list | tuple)
@@ -156,15 +105,4 @@ class BanditBooster(Booster, BanditLearner):
             raise ValueError(
                 f"decision.context must hold the {self.n_learners} votes that act put there"
             )
-        return np.array(context, np.int64)
-
-    def _learn(
-        self, x: Row, played: int, greedy: int, probability: float, context: Ints, hit: bool
-    ) -> float:
-        learners = self._view()
-        if isinstance(learners, Forest):
-            _rounds.poll(learners, x)  # finds the leaves, which may have split since act
-        else:
-            learners.load(x)
-        learners.votes[:] = context
-        return float(self._run(_rounds.learn, learners, played, greedy, probability, hit))
+        return self._update(_learn_from_votes, self._row(x), (*told, np.array(context, np.int64)))

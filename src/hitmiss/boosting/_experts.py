@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hitmiss._jit import compiled, jit_loop
-from hitmiss._random import Random
-from hitmiss._types import Floats, Ints
+from hitmiss._native.compiler import jit
 from hitmiss.boosting._booster import Booster
-from hitmiss.boosting._plug_ins import PythonRandom
+from hitmiss.core import Floats, Ints, Random
+from hitmiss.core._random import PythonRandom
 
 
-@jit_loop
+@jit
 def logistic_loss(s: Floats, label: int) -> float:
     """The sum over wrong labels l of ln(1 + exp(s_l - s_label))."""
     loss = 0.0
@@ -23,7 +22,7 @@ def logistic_loss(s: Floats, label: int) -> float:
     return loss
 
 
-@jit_loop
+@jit
 def logistic_costs(s: Floats, label: int, costs: Floats) -> None:
     """Write the gradient of the logistic loss at s."""
     total = 0.0
@@ -33,7 +32,7 @@ def logistic_costs(s: Floats, label: int, costs: Floats) -> None:
     costs[label] = -total
 
 
-@jit_loop
+@jit
 def leader(s: Floats, priority: Floats) -> int:
     best = 0
     for k in range(1, len(s)):
@@ -42,7 +41,6 @@ def leader(s: Floats, priority: Floats) -> int:
     return best
 
 
-@compiled
 class Experts(NamedTuple):
     """Expert i is the weighted vote of the first i learners."""
 

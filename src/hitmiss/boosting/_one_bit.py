@@ -4,15 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hitmiss._checks import number
-from hitmiss._jit import compiled, jit_loop
-from hitmiss._random import Random
-from hitmiss._types import Floats
-from hitmiss.boosting._forest import NEGLIGIBLE
-from hitmiss.boosting._mbbm import excess_cost
+from hitmiss._native.compiler import jit
+from hitmiss.boosting.mbbm import excess_cost
+from hitmiss.boosting.weak import NEGLIGIBLE
+from hitmiss.core import Choice, Floats, Random
+from hitmiss.core._checks import number
 
 
-@jit_loop
+@jit
 def estimate_loss(played: int, greedy: int, chance: float, hit: bool, loss: Floats) -> None:
     """Write an unbiased estimate of each label's 0-1 loss."""
     for k in range(len(loss)):
@@ -22,18 +21,18 @@ def estimate_loss(played: int, greedy: int, chance: float, hit: bool, loss: Floa
             loss[k] = (k == played and k == greedy) / chance
 
 
-@compiled
 class OneBit(NamedTuple):
     rho: float
     clip: float
     loss: Floats  # the estimated loss of each label
     costs: Floats  # the estimated cost of each vote
 
-    def explore(self, greedy: int, random: Random) -> tuple[int, int, float]:
+    def explore(self, greedy: int, random: Random) -> Choice:
         others = len(self.loss) - 1
         if random.uniform() >= self.rho:
-            return greedy, greedy, 1.0 - self.rho
-        return (greedy + 1 + random.below(others)) % (others + 1), greedy, self.rho / others
+            return Choice(greedy, greedy, 1.0 - self.rho)
+        played = (greedy + 1 + random.below(others)) % (others + 1)
+        return Choice(played, greedy, self.rho / others)
 
     def teach(self, learners: Any, i: int, matrix: Floats, known: int, random: Random) -> None:
         """Teach the label that looks cheapest. ``known`` is the true label, or -1 after a miss."""
@@ -49,7 +48,7 @@ class OneBit(NamedTuple):
         learners.teach(i, label, excess_cost(costs, label))
 
 
-@jit_loop
+@jit
 def _average_rows(matrix: Floats, loss: Floats, clip: float, costs: Floats) -> float:
     """Write the clipped sum over r of (1 - loss[r]) matrix[r], and return its least entry."""
     least = clip

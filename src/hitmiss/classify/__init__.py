@@ -1,17 +1,18 @@
 """Online classifiers, linear and kernel, with one-bit or full feedback."""
 
-from hitmiss.classify._auto import AutoLearner
-from hitmiss.classify._banditron import Banditron
-from hitmiss.classify._bpa import BPA
-from hitmiss.classify._confidit import Confidit
-from hitmiss.classify._gaptron import Gaptron
-from hitmiss.classify._kernel_confidit import KernelConfidit
-from hitmiss.classify._kernels import Gaussian, Laplacian, Matern
-from hitmiss.classify._pa import PA
-from hitmiss.classify._perceptron import Perceptron
-from hitmiss.classify._sgd import SGD
-from hitmiss.classify._soba import SOBA
-from hitmiss.classify._squarecb import SquareCB
+from hitmiss.classify.auto.learner import AutoLearner
+from hitmiss.classify.banditron import Banditron
+from hitmiss.classify.bpa import BPA
+from hitmiss.classify.classifier import Classifier
+from hitmiss.classify.confidit import Confidit
+from hitmiss.classify.gaptron import Gaptron
+from hitmiss.classify.kernel_confidit import KernelConfidit
+from hitmiss.classify.pa import PA
+from hitmiss.classify.perceptron import Perceptron
+from hitmiss.classify.sgd import SGD
+from hitmiss.classify.soba import SOBA
+from hitmiss.classify.squarecb import SquareCB
+from hitmiss.spaces.kernels import Gaussian, Kernel, Laplacian, Matern
 
 __all__ = [
     "BPA",
@@ -20,9 +21,11 @@ __all__ = [
     "SOBA",
     "AutoLearner",
     "Banditron",
+    "Classifier",
     "Confidit",
     "Gaptron",
     "Gaussian",
+    "Kernel",
     "KernelConfidit",
     "Laplacian",
     "Matern",

@@ -1,6 +1,6 @@
 """Data sets: bundled, generated and downloaded."""
 
-from hitmiss._checks import one_of
+from hitmiss.core._checks import one_of
 from hitmiss.datasets._bundled import BUNDLED, load_bundled
 from hitmiss.datasets._dataset import Dataset
 from hitmiss.datasets._download import DownloadError
@@ -33,7 +33,8 @@ def load_dataset(name: str) -> Dataset:
     - Generated with seed 0: ``synsep``, ``synnonsep``.
     - Downloaded once: ``rcv1``, and ``openml:`` followed by a number or a name.
 
-    >>> load_dataset("pendigits")
+    >>> import hitmiss as hm
+    >>> hm.load_dataset("pendigits")
     <Dataset Pendigits: 7,494 rows, 16 features, 10 classes>
     """
     if isinstance(name, str) and name.startswith("openml:"):

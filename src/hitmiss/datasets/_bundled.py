@@ -1,13 +1,14 @@
 """The data sets that come with the package; ``data/README.md`` credits them."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
 from hitmiss._files import project_root
-from hitmiss._labels import label_array
+from hitmiss._native.lazy import pd, sparse
+from hitmiss.core._labels import label_array
 from hitmiss.datasets._dataset import Dataset
 
 _TABLES = {
@@ -33,7 +34,11 @@ def load_bundled(name: str) -> Dataset:
         title, stem = _TEXTS[name]
         return _read_counts(folder / f"{stem}.npz", title)
     title, stems = _TABLES[name]
-    parts = [pd.read_csv(folder / f"{stem}.csv.gz", keep_default_na=False) for stem in stems]
+    paths = [folder / f"{stem}.csv.gz" for stem in stems]
+    if name.startswith("pendigits"):  # whole numbers throughout, which need no pandas
+        table = np.concatenate([np.loadtxt(path, int, delimiter=",", skiprows=1) for path in paths])
+        return Dataset(table[:, :-1].astype(np.float64), table[:, -1].copy(), name=title)
+    parts = [pd.read_csv(path, keep_default_na=False) for path in paths]
     frame = pd.concat(parts, ignore_index=True)
     return from_frame(frame.drop(columns="label"), frame["label"], title)
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
-from hitmiss._checks import number, one_of, whole_number
-from hitmiss._labels import class_tuple, encode, factorize, label_array
+from hitmiss._native.lazy import is_frame, is_sparse
+from hitmiss.core._checks import number, one_of, whole_number
+from hitmiss.core._labels import class_tuple, encode, factorize, label_array
+from hitmiss.core._schema import as_pandas
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +29,10 @@ class Dataset:
     name: str = "data"
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "X", as_pandas(self.X))
         if not hasattr(self.X, "shape"):
             object.__setattr__(self, "X", np.asarray(self.X))
-        if sparse.issparse(self.X):
+        if is_sparse(self.X):
             object.__setattr__(self, "X", self.X.tocsr())
         if not isinstance(self.y, np.ndarray):
             object.__setattr__(self, "y", label_array(list(self.y)))
@@ -52,7 +53,7 @@ class Dataset:
 
     def take(self, rows: Any) -> Self:
         """The rows that a slice, a mask or a list of positions selects."""
-        if isinstance(self.X, pd.DataFrame):
+        if is_frame(self.X):
             return replace(self, X=self.X.iloc[rows].reset_index(drop=True), y=self.y[rows])
         return replace(self, X=self.X[rows], y=self.y[rows])
 
@@ -79,13 +80,13 @@ class Dataset:
         """
         if one_of("scaling", method, ["none", "standard", "range", "unit"]) == "none":
             return self
-        if sparse.issparse(self.X):
+        if is_sparse(self.X):
             if method != "unit":
                 raise ValueError(f"{method!r} scaling would make sparse data dense; use 'unit'")
             from sklearn.preprocessing import normalize
 
             return replace(self, X=normalize(self.X.astype(np.float64)))
-        if isinstance(self.X, pd.DataFrame):
+        if is_frame(self.X):
             numeric, frame = self.X.select_dtypes("number"), self.X.copy()
             frame[list(numeric)] = _scale(numeric.to_numpy(np.float64), method)
             return replace(self, X=frame)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from hitmiss._files import cache_root
-from hitmiss._progress import QUIET_SECONDS
+from hitmiss.core._progress import QUIET_SECONDS
 
 NETWORK_ERRORS = (OSError, http.client.HTTPException)
 

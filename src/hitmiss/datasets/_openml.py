@@ -7,11 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-from scipy import sparse
-
-from hitmiss._checks import whole_number
 from hitmiss._files import reading
+from hitmiss._native.lazy import is_sparse, pd, sparse
+from hitmiss.core._checks import whole_number
 from hitmiss.datasets._bundled import from_frame
 from hitmiss.datasets._dataset import Dataset
 from hitmiss.datasets._download import NETWORK_ERRORS, DownloadError, downloads
@@ -49,7 +47,7 @@ def load_openml(dataset: int | str, *, version: int = 1, drop: Sequence[str] = (
     drop = [drop] if isinstance(drop, str) else list(drop)
     if unknown := [column for column in drop if column not in getattr(features, "columns", ())]:
         raise ValueError(f"OpenML set {dataset} has no column {unknown[0]!r} to drop")
-    if sparse.issparse(features):
+    if is_sparse(features):
         return Dataset(sparse.csr_array(features), labels, name=name)
     features = features.drop(columns=[*drop, *_LEAKS.get(key, ())], errors="ignore")
     return from_frame(features, labels, name)

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from hitmiss._files import reading, replacing
+from hitmiss._native.lazy import sparse
 from hitmiss.datasets._dataset import Dataset
 from hitmiss.datasets._download import NETWORK_ERRORS, DownloadError, download, downloads
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
-from hitmiss._checks import number, whole_number
-from hitmiss._jit import jit
-from hitmiss._random import Random, seeded
-from hitmiss._types import Indices, Ints
+from hitmiss._native.compiler import jit
+from hitmiss._native.lazy import sparse
+from hitmiss.core._checks import number, whole_number
+from hitmiss.core._random import Random, seeded
+from hitmiss.core._types import Indices, Ints
 from hitmiss.datasets._dataset import Dataset, generator
 
 _TOPICS, _TOPIC_WORDS, _WORDS, _DROPPED, _COMMON = 9, 120, 400, 5, 20
@@ -20,7 +20,8 @@ def make_synsep(rows: int = 100_000, *, seed: int = 0) -> Dataset:
     Each topic owns 20 to 40 of the first 120 words. A document has its topic's words, less 5,
     and 20 of the other 280 (Kakade, Shalev-Shwartz and Tewari, 2008).
 
-    >>> make_synsep(1000, seed=0)
+    >>> import hitmiss as hm
+    >>> hm.make_synsep(1000, seed=0)
     <Dataset SynSep: 1,000 rows, 400 features, 9 classes>
     """
     rows, random = whole_number("rows", rows, at_least=1), generator(seed, "synsep")
@@ -37,7 +38,7 @@ def make_synsep(rows: int = 100_000, *, seed: int = 0) -> Dataset:
     return Dataset(X, y, tuple(range(_TOPICS)), "SynSep")
 
 
-@jit
+@jit(allocates=True)
 def _write_documents(topics: Indices, sizes: Ints, y: Ints, total: int, random: Random) -> Indices:
     words, written = np.empty(total + 1, np.int32), 0
     present = np.zeros(_WORDS, np.int32)
@@ -52,7 +53,7 @@ def _write_documents(topics: Indices, sizes: Ints, y: Ints, total: int, random: 
     return words[:total]
 
 
-@jit
+@jit(allocates=True)
 def _mark(pool: Indices, count: int, present: Indices, random: Random) -> None:
     for i in range(count):  # the first steps of a Fisher-Yates shuffle
         j = i + random.below(len(pool) - i)

@@ -24,6 +24,7 @@ def prepared_table(name: str) -> Dataset:
 
     The OpenML sets that the papers use take the titles that the papers give them.
 
+    >>> from hitmiss.theory.boosting import prepared_table
     >>> prepared_table("balance")
     <Dataset Balance: 625 rows, 4 features, 3 classes>
     """

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from hitmiss._checks import flag, number
-from hitmiss._trace import Trace
-from hitmiss._types import Floats
+from hitmiss.core._checks import flag, number
+from hitmiss.core._trace import Trace
+from hitmiss.core._types import Floats
 from hitmiss.datasets import Dataset
 from hitmiss.theory._played import checked_weights, examples, played_problem, row_norms
 
@@ -21,7 +21,9 @@ class BoundViolationError(AssertionError):
 def comparator_losses(U: Any, data: Dataset, played: Any) -> Floats:
     """The hinge loss of the fixed weights ``U`` on the label played in each round.
 
-    >>> comparator_losses([[0.5], [0.0]], Dataset([[1.0], [4.0]], [0, 1]), [0, 0]).tolist()
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.classification import comparator_losses
+    >>> comparator_losses([[0.5], [0.0]], hm.Dataset([[1.0], [4.0]], [0, 1]), [0, 0]).tolist()
     [0.5, 3.0]
     """
     return played_problem(data, played).losses(U)
@@ -32,7 +34,9 @@ def separable_bound(U: Any, data: Dataset) -> float:
 
     R is the length of the longest example, and ``U`` has a row for each class.
 
-    >>> separable_bound([[1.0], [-1.0]], Dataset([[2.0], [-1.0]], [0, 1]))
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.classification import separable_bound
+    >>> separable_bound([[1.0], [-1.0]], hm.Dataset([[2.0], [-1.0]], [0, 1]))
     8.0
 
     References:
@@ -50,7 +54,9 @@ def noisy_bound(U: Any, data: Dataset, played: Any, *, published: bool = False) 
         published: Leave out the factors R/‖x‖, as the paper does. That changes nothing if all
             examples have one length. Otherwise the result is not a bound.
 
-    >>> data, U = Dataset([[0.5], [1.0]], [0, 1]), [[0.0], [0.0]]
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.classification import noisy_bound
+    >>> data, U = hm.Dataset([[0.5], [1.0]], [0, 1]), [[0.0], [0.0]]
     >>> round(noisy_bound(U, data, [0, 0])), round(noisy_bound(U, data, [0, 0], published=True))
     (20, 8)
 
@@ -65,7 +71,9 @@ def noisy_bound(U: Any, data: Dataset, played: Any, *, published: bool = False) 
 def damped_bound(U: Any, data: Dataset, played: Any, *, C: float) -> float:
     """(R² + 1/2C)(‖U‖² + 2CΣℓ*²), which bounds BPA's total squared loss at a finite ``C``.
 
-    >>> damped_bound([[0.0], [0.0]], Dataset([[0.5], [1.0]], [0, 1]), [0, 0], C=0.5)
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.classification import damped_bound
+    >>> damped_bound([[0.0], [0.0]], hm.Dataset([[0.5], [1.0]], [0, 1]), [0, 0], C=0.5)
     4.0
 
     References:
@@ -83,7 +91,8 @@ def check_separable_bound(trace: Trace, data: Dataset, U: Any) -> float:
     played is a ``ValueError``, since the theorem then says nothing.
 
     >>> import hitmiss as hm
-    >>> data = Dataset([[1.0], [-1.0]], [0, 1])
+    >>> from hitmiss.theory.classification import check_separable_bound
+    >>> data = hm.Dataset([[1.0], [-1.0]], [0, 1])
     >>> trace = hm.simulate(hm.BPA(data.classes, seed=0), data.X, data.y)
     >>> check_separable_bound(trace, data, [[1.0], [-1.0]]) <= 1
     True
@@ -99,7 +108,8 @@ def check_large_losses(trace: Trace, data: Dataset, U: Any, *, threshold: float)
     one; if the two are equal, the rounds counted are its updates.
 
     >>> import hitmiss as hm
-    >>> data = Dataset([[1.0], [-1.0]], [0, 1])
+    >>> from hitmiss.theory.classification import check_large_losses
+    >>> data = hm.Dataset([[1.0], [-1.0]], [0, 1])
     >>> trace = hm.simulate(hm.BPA(data.classes, threshold=0.5, seed=0), data.X, data.y)
     >>> check_large_losses(trace, data, [[1.0], [-1.0]], threshold=0.5) <= 1
     True
@@ -117,7 +127,8 @@ def check_noisy_bound(trace: Trace, data: Dataset, U: Any, *, C: float = math.in
     ``U`` passes easily, so take it from `tightest_comparator`.
 
     >>> import hitmiss as hm
-    >>> data = Dataset([[1.0], [1.0]], [0, 1])
+    >>> from hitmiss.theory.classification import check_noisy_bound
+    >>> data = hm.Dataset([[1.0], [1.0]], [0, 1])
     >>> trace = hm.simulate(hm.BPA(data.classes, seed=0), data.X, data.y)
     >>> check_noisy_bound(trace, data, [[0.0], [0.0]]) <= 1
     True

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hitmiss._checks import number, whole_number
+from hitmiss.core._checks import number, whole_number
 from hitmiss.datasets import Dataset
 from hitmiss.datasets._dataset import generator
 
@@ -24,6 +24,7 @@ def make_separable(
     of the ball. The unit vector with √(2/3) in place k and -√(1/3) in the shared place scores s
     on class k and -s on the others. So R²‖U‖² is at most ``n_classes / margin**2``.
 
+    >>> from hitmiss.theory.classification import make_separable
     >>> make_separable(100, n_classes=3, margin=0.2)
     <Dataset Separable: 100 rows, 9 features, 3 classes>
     """
@@ -61,6 +62,7 @@ def exact_bpa(
         y: The true labels, from 0.
         played: The labels to play. By default play is greedy, with ties to the lowest label.
 
+    >>> from hitmiss.theory.classification import Fraction, exact_bpa
     >>> exact_bpa([[1, 0], [Fraction(-3, 5), Fraction(4, 5)]], [0, 0], n_classes=2,
     ...           played=[0, 0]).losses
     [Fraction(1, 1), Fraction(8, 5)]

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import linprog, minimize, nnls
 
-from hitmiss._checks import flag
-from hitmiss._labels import encode
-from hitmiss._types import Floats
+from hitmiss.core._checks import flag
+from hitmiss.core._labels import encode
+from hitmiss.core._types import Floats
 from hitmiss.datasets import Dataset
 from hitmiss.theory._played import examples, played_problem, row_norms
 
@@ -41,7 +41,9 @@ def hard_margin_comparator(data: Dataset) -> Floats:
     There is no bias. The result has a row for each class and is verified to have no loss;
     if there are no such weights, a ``ValueError`` names a class that cannot be separated.
 
-    >>> hard_margin_comparator(Dataset([[1.0, 0.0], [0.0, 2.0]], [0, 1])).round(6).tolist()
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.classification import hard_margin_comparator
+    >>> hard_margin_comparator(hm.Dataset([[1.0, 0.0], [0.0, 2.0]], [0, 1])).round(6).tolist()
     [[1.0, -0.5], [-1.0, 0.5]]
     """
     X = examples(data)
@@ -83,7 +85,9 @@ def tightest_comparator(
     The search aims at a ``gap`` of 0.01%. On badly scaled features it may stop short, and
     ``gap`` then says by how much.
 
-    >>> found = tightest_comparator(Dataset([[1.0]] * 4, [0, 1, 0, 1]), [0, 0, 0, 0])
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.classification import tightest_comparator
+    >>> found = tightest_comparator(hm.Dataset([[1.0]] * 4, [0, 1, 0, 1]), [0, 0, 0, 0])
     >>> round(found.bound, 6), found.gap < 1e-4
     (16.0, True)
     """
@@ -123,7 +127,9 @@ def best_fixed_comparator(data: Dataset, played: Any, *, squared: bool = True) -
     Args:
         squared: Minimise the sum of the squared hinge losses, or else of the losses themselves.
 
-    >>> data = Dataset([[1.0]] * 4, [0, 0, 0, 1])
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.classification import best_fixed_comparator
+    >>> data = hm.Dataset([[1.0]] * 4, [0, 0, 0, 1])
     >>> [best_fixed_comparator(data, [0] * 4, squared=s)[0, 0].round(4).item() for s in (1, 0)]
     [0.5, 1.0]
     """

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from hitmiss._labels import encode
-from hitmiss._types import Floats
+from hitmiss.core._labels import encode
+from hitmiss.core._types import Floats
 from hitmiss.datasets import Dataset
 
 

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from hitmiss._checks import number, whole_number
-from hitmiss._types import Floats
 from hitmiss.arms import Identification
-from hitmiss.arms._policy import LARGEST, numbers
+from hitmiss.arms._policy import LARGEST, arm_numbers
+from hitmiss.core._checks import number, whole_number
+from hitmiss.core._types import Floats
 
 __all__ = [
     "bhattacharyya_bound",
@@ -53,6 +53,7 @@ _ROUNDING = 1e-12  # so that the gap between 0.5 and 0.4 counts as 0.1
 def kl(p: ArrayLike, q: ArrayLike) -> Any:
     """The divergence of the Bernoulli distribution with mean p from that with mean q.
 
+    >>> from hitmiss.theory.arms import kl
     >>> round(float(kl(0.5, 0.25)), 4)
     0.1438
     """
@@ -65,6 +66,7 @@ def kl(p: ArrayLike, q: ArrayLike) -> Any:
 def greedy_regret_floor(means: ArrayLike, horizon: int) -> float:
     """The least pseudo-regret of `Greedy` on two Bernoulli arms: (1 - best) worse gap (T - 1).
 
+    >>> from hitmiss.theory.arms import greedy_regret_floor
     >>> round(greedy_regret_floor([0.75, 0.5], 101), 3)
     3.125
     """
@@ -83,6 +85,7 @@ def ucb_pull_bound(
     This is 2 alpha scale² ln T / gap² + alpha / (alpha - 2). It needs rewards in a range of
     width ``scale``, or Gaussian ones whose standard deviation is at most ``scale / 2``.
 
+    >>> from hitmiss.theory.arms import ucb_pull_bound
     >>> ucb_pull_bound([0.7, 0.5], 10_000).round().tolist()
     [inf, 1385.0]
 
@@ -101,6 +104,7 @@ def ucb_regret_bound(
 ) -> float:
     """The most pseudo-regret of `UCB`: each gap times its `ucb_pull_bound`, summed.
 
+    >>> from hitmiss.theory.arms import ucb_regret_bound
     >>> round(ucb_regret_bound([0.7, 0.5, 0.3], 10_000))
     416
     """
@@ -114,6 +118,7 @@ def lai_robbins_bound(means: ArrayLike, horizon: int, *, sigma: float | None = N
     No policy that does well on every instance has a smaller pseudo-regret *in the limit*. At
     any finite horizon a good policy may lie below it.
 
+    >>> from hitmiss.theory.arms import lai_robbins_bound
     >>> round(lai_robbins_bound([0.7, 0.5, 0.3], 10_000), 1)
     32.0
 
@@ -132,6 +137,7 @@ def lai_robbins_bound(means: ArrayLike, horizon: int, *, sigma: float | None = N
 def hedge_loss_bound(best_loss: float, n_arms: int, eta: float) -> float:
     """The most loss that `Hedge` expects at any step size, given the best arm's total loss.
 
+    >>> from hitmiss.theory.arms import hedge_loss_bound
     >>> round(hedge_loss_bound(100, 10, eta=1.0), 1)
     161.8
     """
@@ -142,6 +148,7 @@ def hedge_loss_bound(best_loss: float, n_arms: int, eta: float) -> float:
 def hedge_regret_bound(n_arms: int, horizon: int) -> float:
     """The most regret that ``Hedge(n_arms, horizon=horizon)`` expects: sqrt(T ln K / 2).
 
+    >>> from hitmiss.theory.arms import hedge_regret_bound
     >>> round(hedge_regret_bound(10, 10_000), 1)
     107.3
     """
@@ -151,6 +158,7 @@ def hedge_regret_bound(n_arms: int, horizon: int) -> float:
 def exp3_regret_bound(n_arms: int, horizon: int) -> float:
     """The most pseudo-regret of ``Exp3(n_arms, horizon=horizon)``: sqrt(2 T K ln K).
 
+    >>> from hitmiss.theory.arms import exp3_regret_bound
     >>> round(exp3_regret_bound(10, 10_000), 1)
     678.6
 
@@ -164,6 +172,7 @@ def exp3_regret_bound(n_arms: int, horizon: int) -> float:
 def exp3p_regret_bound(n_arms: int, horizon: int, delta: float = 0.05) -> float:
     """What the regret of `Exp3P` exceeds with a chance of at most delta: 5.15 sqrt(TK ln(K/delta)).
 
+    >>> from hitmiss.theory.arms import exp3p_regret_bound
     >>> round(exp3p_regret_bound(10, 10_000))
     3749
 
@@ -179,6 +188,7 @@ def bhattacharyya_bound(p0: float, p1: float, delta: float) -> float:
 
     This is ln(1 / (4 delta)) / (-2 ln B), where B is the Bhattacharyya coefficient.
 
+    >>> from hitmiss.theory.arms import bhattacharyya_bound
     >>> round(bhattacharyya_bound(0.5, 0.51, delta=0.05))
     16092
     """
@@ -197,6 +207,7 @@ def mannor_tsitsiklis_bound(
     shows how the need grows, and no run can contradict it. Means lie in [0, 1/2], and the
     theorem asks for a delta below exp(-8) / 8.
 
+    >>> from hitmiss.theory.arms import mannor_tsitsiklis_bound
     >>> round(mannor_tsitsiklis_bound([0.5, 0.48, 0.4], epsilon=0.05, delta=1e-5))
     4717
 
@@ -204,7 +215,7 @@ def mannor_tsitsiklis_bound(
         Mannor and Tsitsiklis (2004), The Sample Complexity of Exploration in the Multi-Armed
         Bandit Problem, Theorem 5.
     """
-    means = numbers("means", means, 1, 0.0, 0.5)
+    means = arm_numbers("means", means, 1, 0.0, 0.5)
     epsilon = number("epsilon", epsilon, above=0, below=0.5)
     delta = number("delta", delta, above=0, below=math.exp(-8) / 8)
     counted = means > number("floor", floor, above=0, below=0.5)
@@ -219,6 +230,7 @@ def kcg_bound(means: ArrayLike, epsilon: float, delta: float) -> float:
 
     With ``epsilon=0`` and tied best arms it is infinite. ``delta`` is at most 0.15.
 
+    >>> from hitmiss.theory.arms import kcg_bound
     >>> round(kcg_bound([0.5, 0.4, 0.3, 0.2], epsilon=0.0, delta=0.05))
     246
 
@@ -242,6 +254,7 @@ def foiling_table(policy: Any, horizon: int) -> Floats:
     The first K rounds pay each arm a different amount instead. That rules out later ties, so an
     index policy without exploration walks into the same zeros whatever its seed.
 
+    >>> from hitmiss.theory.arms import foiling_table
     >>> from hitmiss import UCB
     >>> foiling_table(UCB(2, seed=0), 4).tolist()
     [[0.5, 1.0], [0.5, 1.0], [1.0, 0.0], [0.0, 1.0]]
@@ -260,6 +273,7 @@ def foiling_table(policy: Any, horizon: int) -> Floats:
 def passes(check: Callable[..., None], *arguments: Any, **keywords: Any) -> bool:
     """Whether a check holds, for those who would rather report a failure than raise it.
 
+    >>> from hitmiss.theory.arms import check_hedge, passes
     >>> passes(check_hedge, [900.0, 900.0], n_arms=2, horizon=1000)
     False
     """
@@ -370,11 +384,11 @@ def _delta(delta: Any) -> float:
 
 
 def _probabilities(means: ArrayLike) -> Floats:
-    return numbers("means", means, 1, 0.0, 1.0)
+    return arm_numbers("means", means, 1, 0.0, 1.0)
 
 
 def _gaps(means: ArrayLike) -> Floats:
-    means = numbers("means", means, 1, -LARGEST, LARGEST)
+    means = arm_numbers("means", means, 1, -LARGEST, LARGEST)
     return means.max() - means
 
 

@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hitmiss._checks import whole_number
-from hitmiss._rows import as_numbers
-from hitmiss._types import Flags, Floats
 from hitmiss.boosting import zero_one_potential
 from hitmiss.boosting.batch import AdaBoostMH, AdaBoostMM, OSBooster
-from hitmiss.boosting.batch._os import potential_costs
+from hitmiss.boosting.batch.os_booster import potential_costs
+from hitmiss.core._checks import whole_number
+from hitmiss.core._rows import as_numbers
+from hitmiss.core._types import Flags, Floats
 
 __all__ = ["check_mh", "check_mm", "check_os", "mh_bound", "mm_bound", "os_bound"]
 
@@ -30,6 +30,7 @@ _ROUNDING = 1e-9
 def os_bound(n_classes: int, n_learners: int, gamma: float) -> float:
     """The OS booster's bound on its final error, valid only if no edge is below ``gamma``.
 
+    >>> from hitmiss.theory.batch import os_bound
     >>> round(os_bound(3, 20, 0.2), 6)
     0.276462
     """
@@ -40,6 +41,7 @@ def os_bound(n_classes: int, n_learners: int, gamma: float) -> float:
 def mm_bound(n_classes: int, edges: Any) -> Floats:
     """AdaBoost.MM's bound after each round: K - 1 times the product of sqrt(1 - edge²).
 
+    >>> from hitmiss.theory.batch import mm_bound
     >>> mm_bound(3, [0.6, 0.8]).round(2).tolist()
     [1.6, 0.96]
     """
@@ -53,6 +55,7 @@ def mm_bound(n_classes: int, edges: Any) -> Floats:
 def mh_bound(n_classes: int, edges: Any) -> Floats:
     """AdaBoost.MH's bound after each round: sqrt(K - 1) times the product of sqrt(1 - edge²).
 
+    >>> from hitmiss.theory.batch import mh_bound
     >>> mh_bound(5, [0.6, 0.8]).round(2).tolist()
     [1.6, 0.96]
     """
@@ -67,8 +70,10 @@ def check_os(model: OSBooster, X: Any, y: Any, *, require_condition: bool = True
     that is no fault of the algorithm: the result is a ``ValueError`` or, without
     ``require_condition``, a bound of NaN from that round on.
 
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.batch import check_os
     >>> X, y = [[0], [1], [2]], [0, 1, 2]
-    >>> model = OSBooster(range(3), n_learners=20, gamma=0.2).fit(X, y)
+    >>> model = hm.OSBooster(range(3), n_learners=20, gamma=0.2).fit(X, y)
     >>> check_os(model, X, y).iloc[-1].round(3).to_dict()
     {'error': 0.0, 'potential': 0.0, 'bound': 0.276}
     """
@@ -102,8 +107,10 @@ def check_os(model: OSBooster, X: Any, y: Any, *, require_condition: bool = True
 def check_mm(model: AdaBoostMM, X: Any, y: Any) -> pd.DataFrame:
     """By round on the training set: ``error`` ≤ exponential ``loss`` ≤ ``bound``.
 
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.batch import check_mm
     >>> X, y = [[0], [1], [2]], [0, 1, 2]
-    >>> check_mm(AdaBoostMM(range(3), n_learners=1).fit(X, y), X, y).round(3).to_dict("list")
+    >>> check_mm(hm.AdaBoostMM(range(3), n_learners=1).fit(X, y), X, y).round(3).to_dict("list")
     {'error': [0.333], 'loss': [1.68], 'bound': [1.732]}
     """
     rows = [
@@ -118,8 +125,10 @@ def check_mh(model: AdaBoostMH, X: Any, y: Any) -> pd.DataFrame:
 
     The loss is sqrt(K - 1) times the weighted exponential loss, and in fact equals the bound.
 
+    >>> import hitmiss as hm
+    >>> from hitmiss.theory.batch import check_mh
     >>> X, y = [[0], [1], [2]], [0, 1, 2]
-    >>> check_mh(AdaBoostMH(range(3), n_learners=1).fit(X, y), X, y).round(3).to_dict("list")
+    >>> check_mh(hm.AdaBoostMH(range(3), n_learners=1).fit(X, y), X, y).round(3).to_dict("list")
     {'error': [0.667], 'loss': [1.054], 'bound': [1.054]}
     """
     rows = []

@@ -17,13 +17,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
-from hitmiss._checks import flag, number, one_of, whole_number
-from hitmiss._labels import encode
-from hitmiss._simulate import _examples
-from hitmiss._types import Flags, Floats, Ints
 from hitmiss.boosting import _one_bit
-from hitmiss.boosting._potentials import checked_edge, zero_one_potential
-from hitmiss.boosting._zero_one import cost_row, zero_one
+from hitmiss.boosting.potentials._values import checked_edge, zero_one_potential
+from hitmiss.boosting.potentials._zero_one import cost_row, zero_one
+from hitmiss.core._checks import flag, number, one_of, whole_number
+from hitmiss.core._labels import encode
+from hitmiss.core._simulate import python_examples
+from hitmiss.core._types import Flags, Floats, Ints
 from hitmiss.datasets._dataset import Dataset, generator
 from hitmiss.theory._boosting_tables import prepared_table
 
@@ -57,6 +57,7 @@ _STANDARD_ERRORS = 4
 def label_stream(n_classes: int, rounds: int, seed: int = 0) -> Dataset:
     """Uniform labels whose only feature is the label itself, as `EdgeLearner` and its kin need.
 
+    >>> from hitmiss.theory.boosting import label_stream
     >>> label_stream(3, 100)
     <Dataset Labels: 100 rows, 1 features, 3 classes>
     """
@@ -93,13 +94,14 @@ def record(model: Any, data: Dataset) -> Run:
     """Step a new booster with full feedback through the data, noting what the theorems speak of.
 
     >>> import hitmiss as hm
+    >>> from hitmiss.theory.boosting import label_stream, record
     >>> model = hm.OnlineMBBM(range(3), n_learners=5, weak_learner=hm.EdgeLearner(0.1), seed=0)
     >>> record(model, label_stream(3, 20)).votes.shape
     (20, 5)
     """
     if not (hasattr(model, "last_votes") and hasattr(model, "learn_label")):
         raise TypeError(f"model must be a booster that is told the true label, not {model!r}")
-    truth, (rounds, example) = encode(data.y, model.classes), _examples(data.X)
+    truth, (rounds, example) = encode(data.y, model.classes), python_examples(data.X)
     shape = rounds, model.n_learners
     votes, weights, alphas = np.empty(shape, np.int64), np.empty(shape), np.empty(shape)
     missed = np.empty(rounds, np.bool_)
@@ -116,6 +118,7 @@ def record(model: Any, data: Dataset) -> Run:
 def check_rate(missed: Any, expected: float) -> None:
     """Require independent misses to be within four standard errors of an expected rate.
 
+    >>> from hitmiss.theory.boosting import check_rate
     >>> check_rate([True, False] * 50, 0.45)
     """
     expected = number("expected", expected, at_least=0, at_most=1)
@@ -126,6 +129,7 @@ def check_rate(missed: Any, expected: float) -> None:
 def vote_error(n_classes: int, n_learners: int, gamma: float, ties: str = "split") -> float:
     """The error of a majority of independent votes with the edge gamma: the potential at zero.
 
+    >>> from hitmiss.theory.boosting import vote_error
     >>> round(vote_error(3, 20, 0.2), 4), round(vote_error(3, 20, 0.2, "lose"), 4)
     (0.2313, 0.2765)
     """
@@ -136,6 +140,7 @@ def vote_error(n_classes: int, n_learners: int, gamma: float, ties: str = "split
 def mbbm_error_bound(n_classes: int, n_learners: int, gamma: float) -> float:
     """The long-run error that OnlineMBBM and BanditBBM promise: (K - 1) exp(-γ² N / 2).
 
+    >>> from hitmiss.theory.boosting import mbbm_error_bound
     >>> round(mbbm_error_bound(3, 100, 0.1), 2)
     1.21
     """
@@ -147,6 +152,7 @@ def mbbm_error_bound(n_classes: int, n_learners: int, gamma: float) -> float:
 def learners_needed(n_classes: int, gamma: float, error: float) -> int:
     """How many learners bring `mbbm_error_bound` down to ``error``.
 
+    >>> from hitmiss.theory.boosting import learners_needed
     >>> learners_needed(3, 0.1, 0.05)
     738
     """
@@ -158,6 +164,7 @@ def mbbm_ledger(run: Run, gamma: float) -> pd.DataFrame:
     """Each learner's ``excess`` Σ ω (D[y, l] - q) and ``largest_weight``, with the run's ω.
 
     >>> import hitmiss as hm
+    >>> from hitmiss.theory.boosting import label_stream, mbbm_ledger, record
     >>> model = hm.OnlineMBBM(range(3), n_learners=5, weak_learner=hm.EdgeLearner(0.1), seed=0)
     >>> bool(mbbm_ledger(record(model, label_stream(3, 20)), 0.1)["largest_weight"].max() <= 2)
     True
@@ -180,6 +187,7 @@ def check_mbbm(run: Run, gamma: float) -> float:
     """Require total loss = φ_N(0) T + the learners' excesses, and return the residual.
 
     >>> import hitmiss as hm
+    >>> from hitmiss.theory.boosting import check_mbbm, label_stream, record
     >>> model = hm.OnlineMBBM(range(3), n_learners=5, weak_learner=hm.EdgeLearner(0.1), seed=0)
     >>> abs(check_mbbm(record(model, label_stream(3, 20)), 0.1)) < 1e-9
     True
@@ -199,6 +207,7 @@ def excess_loss(wrong: Any, n_classes: int, gamma: float) -> Floats:
 
     ``wrong`` says whether it voted wrongly, with rounds along the first axis.
 
+    >>> from hitmiss.theory.boosting import excess_loss
     >>> excess_loss([True, True, False], n_classes=2, gamma=0.5).tolist()
     [0.75, 1.5, 1.25]
     """
@@ -213,6 +222,7 @@ def check_lower_bound(
 
     ``missed`` has rounds along its last axis. Doing better means that the label has leaked.
 
+    >>> from hitmiss.theory.boosting import check_lower_bound
     >>> check_lower_bound([True] * 100, 3, 20, gamma=0.1, excess=10)
     """
     missed = np.asarray(missed)
@@ -233,6 +243,7 @@ def olm_slope(s: Any, label: int, vote: Any, alpha: Any, version: str = "correct
     ``"published"`` is equation (10) of Jung et al., and ``"released"`` is their program's. Both
     are wrong when the vote is right. ``s`` may have a row for each of several learners.
 
+    >>> from hitmiss.theory.boosting import olm_slope
     >>> olm_slope([0.5, 1, 0], label=0, vote=0, alpha=0.5).round(8).item()
     -0.76894142
     """
@@ -248,6 +259,7 @@ def olm_slope(s: Any, label: int, vote: Any, alpha: Any, version: str = "correct
 def check_gradient(slope: Callable[[Floats, int, int, float], Any]) -> float:
     """Require ``slope(s, label, vote, alpha)`` to match finite differences; return the worst gap.
 
+    >>> from hitmiss.theory.boosting import check_gradient, olm_slope
     >>> check_gradient(olm_slope) < 1e-6
     True
     """
@@ -267,6 +279,8 @@ def replay_olm(run: Run, version: str) -> Run:
     This is the whole run only if the learners ignore their weights, as an `EdgeLearner` does.
 
     >>> import hitmiss as hm
+    >>> import numpy as np
+    >>> from hitmiss.theory.boosting import label_stream, record, replay_olm
     >>> model = hm.AdaboostOLM(range(3), n_learners=5, weak_learner=hm.EdgeLearner(0.2), seed=0)
     >>> run = record(model, label_stream(3, 20))
     >>> np.allclose(replay_olm(run, "correct").alphas, run.alphas)
@@ -296,6 +310,7 @@ def olm_ledger(run: Run) -> pd.DataFrame:
     ``change`` that its votes made to the logistic loss; and the ``allowed`` change.
 
     >>> import hitmiss as hm
+    >>> from hitmiss.theory.boosting import label_stream, olm_ledger, record
     >>> model = hm.AdaboostOLM(range(3), n_learners=5, weak_learner=hm.EdgeLearner(0.2), seed=0)
     >>> olm_ledger(record(model, label_stream(3, 20)))["weight"].loc[1].item()
     20.0
@@ -322,6 +337,7 @@ def check_olm(run: Run, delta: float = 1e-4) -> pd.DataFrame:
     Only the step about Hedge may fail by chance, with a probability of at most ``delta``.
 
     >>> import hitmiss as hm
+    >>> from hitmiss.theory.boosting import check_olm, label_stream, record
     >>> model = hm.AdaboostOLM(range(3), n_learners=5, weak_learner=hm.EdgeLearner(0.2), seed=0)
     >>> len(check_olm(record(model, label_stream(3, 20))))
     5
@@ -339,6 +355,7 @@ def check_olm(run: Run, delta: float = 1e-4) -> pd.DataFrame:
 def olm_error_bound(n_classes: int, edges: Any) -> float:
     """The long-run error that Adaboost.OLM promises: 8 (K - 1) / Σ γ_i².
 
+    >>> from hitmiss.theory.boosting import olm_error_bound
     >>> round(olm_error_bound(3, [0.2] * 400), 6)
     1.0
     """
@@ -349,6 +366,7 @@ def olm_error_bound(n_classes: int, edges: Any) -> float:
 def loss_estimate(n_classes: int, played: int, greedy: int, hit: bool, rho: float) -> Floats:
     """The estimate of every label's 0-1 loss that BanditBBM and AdaBandit learn from.
 
+    >>> from hitmiss.theory.boosting import loss_estimate
     >>> loss_estimate(3, played=1, greedy=0, hit=True, rho=0.1).tolist()
     [0.0, 0.0, 20.0]
     """
@@ -363,6 +381,7 @@ def loss_estimate(n_classes: int, played: int, greedy: int, hit: bool, rho: floa
 def check_unbiased(estimate: Callable[..., Any], n_classes: int, rho: float) -> float:
     """Require an estimator like `loss_estimate` to average to 1 - e_y; return the largest bias.
 
+    >>> from hitmiss.theory.boosting import check_unbiased, loss_estimate
     >>> check_unbiased(loss_estimate, n_classes=4, rho=0.1) < 1e-12
     True
     """
@@ -381,6 +400,7 @@ def check_unbiased(estimate: Callable[..., Any], n_classes: int, rho: float) -> 
 def bandit_bbm_error(n_classes: int, n_learners: int, gamma: float, rho: float) -> float:
     """BanditBBM's exact played error over independent learners with the edge gamma.
 
+    >>> from hitmiss.theory.boosting import bandit_bbm_error
     >>> round(bandit_bbm_error(3, 20, 0.2, rho=0.1), 3)
     0.297
     """

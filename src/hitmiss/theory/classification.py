@@ -3,6 +3,8 @@
 A comparator ``U`` is an array with a row of weights for each class, like ``model.weights``.
 
 >>> import hitmiss as hm
+>>> from hitmiss.theory.classification import check_separable_bound
+>>> from hitmiss.theory.classification import hard_margin_comparator, make_separable
 >>> data = make_separable(500, n_classes=3, margin=0.1)
 >>> trace = hm.simulate(hm.BPA(data.classes, seed=0), data.X, data.y)
 >>> 0 < check_separable_bound(trace, data, hard_margin_comparator(data)) < 1

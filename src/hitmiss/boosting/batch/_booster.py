@@ -1,24 +1,25 @@
 """What the batch boosters share: reading data, the loop over rounds, and adding up votes."""
 
+from __future__ import annotations
+
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
-from hitmiss._checks import flag, whole_number
-from hitmiss._labels import class_tuple, encode, label_array
-from hitmiss._model import Model
-from hitmiss._progress import cpu_seconds, progress_bar
-from hitmiss._rows import Matrix
-from hitmiss._schema import Schema, read_examples
-from hitmiss._types import Floats, Ints
-from hitmiss.boosting.batch._stumps import Stump, Stumps
+from hitmiss._native.lazy import is_sparse, pd
+from hitmiss.boosting.batch._stumps import Stump, StumpSearch
+from hitmiss.core._checks import flag, whole_number
+from hitmiss.core._labels import class_tuple, encode, label_array
+from hitmiss.core._model import Model
+from hitmiss.core._progress import cpu_seconds, progress_bar
+from hitmiss.core._rows import Matrix
+from hitmiss.core._schema import Schema, read_examples
+from hitmiss.core._types import Floats, Ints
 
 NO_EDGE = 1e-12  # less than this is rounding error
 LARGEST_EDGE = 1 - 1e-12  # a perfect stump would get an infinite weight
@@ -38,6 +39,7 @@ class BatchBooster(Model, ABC):
     """A subclass supplies the rounds of boosting."""
 
     def __init__(self, classes: Iterable[Hashable], n_learners: int) -> None:
+        super().__init__()
         self.classes = class_tuple(classes)
         self.n_learners = whole_number("n_learners", n_learners, at_least=1, at_most=10**9)
         self._schema: Schema | None = None
@@ -46,7 +48,7 @@ class BatchBooster(Model, ABC):
         self._seconds = np.zeros(0)
 
     @abstractmethod
-    def _boost(self, stumps: Stumps, y: Ints) -> Iterator[Round]:
+    def _boost(self, stumps: StumpSearch, y: Ints) -> Iterator[Round]:
         """The algorithm, a round at a time. It changes nothing in the model."""
 
     def fit(self, X: Any, y: Any, *, progress: bool | None = None) -> Self:
@@ -59,7 +61,9 @@ class BatchBooster(Model, ABC):
         matrix, schema = read_examples(X, "X", width=0, schema=None, one_hot=True)
         truth, rounds, seconds = self._truth(y, matrix.length), [], []
         with progress_bar(self.n_learners, " rounds", progress) as bar:
-            for step in islice(self._boost(Stumps(_by_column(matrix)), truth), self.n_learners):
+            for step in islice(
+                self._boost(StumpSearch(_by_column(matrix)), truth), self.n_learners
+            ):
                 rounds.append(step)
                 seconds.append(cpu_seconds() - began)
                 bar.update()
@@ -116,10 +120,8 @@ class BatchBooster(Model, ABC):
         return self._seconds.copy()
 
     def _stages(self, data: Any) -> Iterator[Floats]:
-        scores: Any = 0.0
-        for step in self._rounds:
-            scores = scores + step.stump(data)
-            yield scores.copy()
+        """Of the rounds as they are now, even if the model is fitted again meanwhile."""
+        return map(np.copy, accumulate(step.stump(data) for step in self._rounds))
 
     def _columns(self, X: Any) -> Any:
         if self._width == 0:
@@ -136,4 +138,4 @@ class BatchBooster(Model, ABC):
 
 
 def _by_column(matrix: Matrix) -> Any:
-    return matrix.data.tocsc() if sparse.issparse(matrix.data) else matrix.data
+    return matrix.data.tocsc() if is_sparse(matrix.data) else matrix.data

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hitmiss._types import Floats, Ints
 from hitmiss.arms import UCB, Exp3P
+from hitmiss.core._types import Floats, Ints
 
 
 class FullSearch:

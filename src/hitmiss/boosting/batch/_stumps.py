@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from hitmiss._jit import jit
-from hitmiss._types import Floats, Ints
+from hitmiss._native.compiler import jit
+from hitmiss._native.lazy import is_sparse, sparse
+from hitmiss.core._types import Floats, Ints
 
 _ZEROS = -1  # stands for all the rows in which a feature is zero
 
@@ -22,7 +22,7 @@ class Stump(NamedTuple):
 
     def sides(self, X: Any) -> NDArray[np.uint8]:
         """0 or 1 for each row of an array or a CSC matrix."""
-        if sparse.issparse(X):
+        if is_sparse(X):
             entries = slice(*X.indptr[self.feature : self.feature + 2])
             column = np.zeros(X.shape[0])
             column[X.indices[entries]] = X.data[entries]
@@ -34,12 +34,12 @@ class Stump(NamedTuple):
         return self.votes.take(self.sides(X), axis=0)
 
 
-class Stumps:
+class StumpSearch:
     """Every stump on a training set. Ties go to the lowest feature, threshold and label."""
 
     def __init__(self, X: Any) -> None:
         self.X, self.features = X, np.arange(X.shape[1])
-        entries = sparse.coo_array(X if sparse.issparse(X) else X.astype(np.float64))
+        entries = sparse.coo_array(X if is_sparse(X) else X.astype(np.float64))
         kept = entries.data != 0
         has_zeros = np.bincount(entries.col[kept], minlength=X.shape[1]) < X.shape[0]
         columns = np.append(entries.col[kept], self.features[has_zeros])
@@ -66,7 +66,7 @@ class Stumps:
         return int(features[best]), float(thresholds[best]), sums, gains
 
 
-@jit
+@jit(allocates=True)
 def _sweep(
     starts: Ints, rows: Ints, values: Floats, M: Floats, features: Ints, signed: bool
 ) -> tuple[Floats, Floats, Floats]:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from hitmiss._rows import LARGEST_VALUE
-from hitmiss._types import Flags, Floats
+from hitmiss._native.lazy import pd
+from hitmiss.core._rows import LARGEST_VALUE
+from hitmiss.core._types import Flags, Floats
 from hitmiss.datasets._table import values
 from hitmiss.datasets._table.options import Request, listed, option, quoted
 from hitmiss.datasets._table.sheets import Sheet, as_text

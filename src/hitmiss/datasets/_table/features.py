@@ -1,12 +1,13 @@
 """Turn columns into what a learner takes: an array, a DataFrame or a sparse matrix."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
+from hitmiss._native.lazy import pd, sparse
 from hitmiss.datasets._table.columns import UNSPACED, Column
 from hitmiss.datasets._table.options import Request, listed
 

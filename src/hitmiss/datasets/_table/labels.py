@@ -3,9 +3,9 @@
 import re
 
 import numpy as np
-import pandas as pd
 
-from hitmiss._labels import label_array
+from hitmiss._native.lazy import pd
+from hitmiss.core._labels import label_array
 from hitmiss.datasets._table import values
 from hitmiss.datasets._table.columns import near_twins
 from hitmiss.datasets._table.options import MOST_CLASSES, Request, listed, option

@@ -10,10 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from hitmiss._checks import flag, one_of, whole_number
-from hitmiss._files import reading
-from hitmiss._inputs import note_input
-from hitmiss._text import printable
+from hitmiss._files import note_input, reading
+from hitmiss.core._checks import flag, one_of, whole_number
+from hitmiss.core._text import printable
 from hitmiss.datasets._dataset import Dataset
 from hitmiss.datasets._table import content, sheets
 from hitmiss.datasets._table.columns import read_columns
@@ -95,10 +94,11 @@ def read_table(
         log: Takes the line that says how each column was read. None drops it.
 
     >>> import pathlib, tempfile
+    >>> import hitmiss as hm
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "pets.csv")
     ...     _ = path.write_text("Weight;Pet\\n4,5;cat\\n30;dog\\n")
-    ...     data = read_table(path, label="pet", log=None)
+    ...     data = hm.read_table(path, label="pet", log=None)
     >>> data.X.tolist(), data.classes
     ([[4.5], [30.0]], ('cat', 'dog'))
     """

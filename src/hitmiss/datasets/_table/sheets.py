@@ -12,9 +12,9 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from hitmiss._types import Flags, Ints
+from hitmiss._native.lazy import pd
+from hitmiss.core._types import Flags, Ints
 from hitmiss.datasets._table.options import Request, check_cells, find, folded, listed, option, tidy
 
 _TOP = 200  # rows in which to look for the header

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from hitmiss._rows import LARGEST_VALUE
+from hitmiss._native.lazy import sparse
+from hitmiss.core._rows import LARGEST_VALUE
 from hitmiss.datasets._table.options import MOST_FEATURES, Request, option, quoted
 
 

@@ -1,0 +1,1 @@
+"""How code is compiled and loaded. Nothing else imports Numba or LLVM."""

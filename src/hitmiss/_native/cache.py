@@ -1,0 +1,82 @@
+"""Machine code on disk. A cache that is damaged or cannot be written only costs time."""
+
+import hashlib
+import os
+import pickle
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+
+from hitmiss._files import PACKAGE, cache_root, replacing
+
+_COMPILED = ("_native", "core", "spaces", "classify", "arms", "boosting", "datasets/_synthetic.py")
+
+
+def _folder() -> Path:
+    """A function's code includes that of its callees, so all compiled source names the folder."""
+    digest = hashlib.sha256()
+    for place in (PACKAGE / name for name in _COMPILED):
+        for path in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
+            digest.update(path.read_bytes())
+    return cache_root() / "compiled" / digest.hexdigest()[:16]
+
+
+_FOLDER = _folder()
+
+
+def is_built_in(code: Any) -> bool:
+    """Whether a class or a function is the library's own."""
+    return str(code.__module__).startswith("hitmiss.")
+
+
+def _all_built_in(kind: Any) -> bool:
+    if hasattr(kind, "instance_class") and not is_built_in(kind.instance_class):
+        return False
+    return all(map(_all_built_in, kind if isinstance(kind, tuple) else getattr(kind, "types", ())))
+
+
+@cache
+def _announce() -> None:
+    if sys.stderr is not None and sys.stderr.isatty():
+        print("hitmiss: compiling for this machine, which takes some seconds", file=sys.stderr)
+
+
+class DiskCache(NullCache):
+    """One file for each signature: a checksum, then the code. No index, and so no lock."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+
+    def _path(self, signature: Any, context: Any) -> Path | None:
+        # The key cannot see an edit to a user's code, so such code is never kept.
+        if not (is_built_in(self.function) and _all_built_in(tuple(signature))):
+            return None
+        machine = context.codegen().magic_tuple(), sys.version, numba.__version__, np.__version__
+        key = repr((self.function.__module__, signature, machine, os.getenv("NUMBA_BOUNDSCHECK")))
+        return _FOLDER / f"{self.function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        if path := self._path(sig, target_context):
+            with suppress(OSError):
+                content = path.read_bytes()
+                if hashlib.sha256(content[32:]).digest() == content[:32]:
+                    rtsys.initialize(target_context)  # Numba's own cache loads the whole compiler
+                    return CompileResult._rebuild(target_context, *pickle.loads(content[32:]))
+        _announce()
+        return None
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        path = self._path(sig, cres.target_context)
+        if path and not cres.library.has_dynamic_globals:
+            content = serialize.dumps(cres._reduce())
+            with suppress(OSError), replacing(path) as scratch:
+                scratch.write_bytes(hashlib.sha256(content).digest() + content)

@@ -1,0 +1,179 @@
+"""Entry points, and the functions and methods that they call.
+
+Compiled code may call the methods of any named tuple in the package, so one generic loop
+specialises itself to every rule in every space.
+
+Reference counting is off unless a function ``allocates``. The counts are atomic operations on
+every array of every tuple, and cost more than a whole linear round.
+"""
+
+import gc
+import inspect
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, TypeVar
+
+import numba
+from numba.core import compiler, types, typing
+from numba.core.codegen import JITCodeLibrary
+from numba.core.errors import TypingError
+from numba.core.registry import cpu_target
+from numba.core.targetconfig import ConfigStack
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
+from numba.extending import infer_getattr, lower_builtin, models, register_model
+
+from hitmiss._native.cache import DiskCache, is_built_in
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+REORDERED = {"contract", "reassoc"}  # as ``fastmath``: lets a sum run in several lanes at once
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def jit(function: Any = None, *, allocates: bool = False) -> Any:
+    """An entry point: compiled on its first call from Python, and cached on disk."""
+    if function is None:
+        return partial(jit, allocates=allocates)
+    dispatcher = numba.njit(**_OPTIONS | {"_nrt": allocates})(function)
+    if dispatcher is not function:  # NUMBA_DISABLE_JIT=1 returns it as it is, for debugging
+        dispatcher._cache = DiskCache(function)
+    return dispatcher
+
+
+def jitable(function: Any = None, **options: Any) -> Any:
+    """A function that compiled code may call, and that stays plain Python for other callers.
+
+    The options are Numba's, and ``allocates``. A method needs this only to set options.
+    """
+    if function is None:
+        return partial(jitable, **options)
+    function._compiler_options = options
+    infer_global(function, types.Function(_template(function)))
+    return function
+
+
+def compiled_form_of(plain: Callable[..., Any], **options: Any) -> Callable[[Function], Function]:
+    """Decorates what compiled code runs in place of ``plain``, to the same effect but faster."""
+
+    def register(function: Function) -> Function:
+        infer_global(plain, types.Function(_template(jitable(function, **options))))
+        return function
+
+    return register
+
+
+class _Unoptimised(JITCodeLibrary):
+    """Numba optimises a callee, makes its machine code, and does both again in each caller."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:  # Numba builds the passes anew for those too
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+_callees: dict[Any, Any] = {}
+
+
+def _callee(function: Any, arguments: tuple[Any, ...]) -> Any:
+    """Compile a function once for these types. Indices are checked in all that a user calls."""
+    caller, own = ConfigStack.top_or_none(), not is_built_in(function)
+    options = {"boundscheck": own or bool(caller and caller.boundscheck), "allocates": own}
+    options |= getattr(function, "_compiler_options", {})
+    key = function, arguments, options["boundscheck"]
+    if key not in _callees:
+        _callees[key] = TypingError(f"{function.__name__} calls itself")
+        try:
+            _callees[key] = _compile(function, arguments, **options)
+        except BaseException as error:
+            del _callees[key]
+            if (
+                own
+            ):  # Numba rewraps an error in each caller, so keep the first where it can be found
+                vars(function).setdefault("_compiler_error", error)
+            raise
+    if isinstance(_callees[key], TypingError):
+        raise _callees[key]
+    return _callees[key]
+
+
+def _compile(function: Any, arguments: tuple[Any, ...], allocates: bool, **options: Any) -> Any:
+    flags: Any = compiler.Flags()
+    context, library = cpu_target.target_context, None
+    options = {"nopython": True, "no_cpython_wrapper": True, "_nrt": allocates} | options
+    cpu_target.options.parse_as_flags(flags, _OPTIONS | options)
+    if is_built_in(function):  # a user's may print, which needs the full treatment
+        flags.no_compile, library = True, _Unoptimised(context.codegen(), function.__name__)
+    collecting = gc.isenabled()
+    gc.disable()  # it would walk all of the compiler's objects, again and again
+    try:
+        return compiler.compile_extra(
+            context.typing_context, context, function, arguments, None, flags, {}, library
+        )
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@cache
+def _template(function: Any) -> type:
+    """Types and lowers a call. ``overload_method`` would force one signature on a shared name."""
+    parameters = inspect.signature(function)
+
+    class Call(AbstractTemplate):
+        key = (function, "call")
+        this = None
+
+        def generic(self, args: Any, keywords: Any) -> Any:
+            receiver = () if self.this is None else (self.this,)
+            try:
+                given = parameters.bind(*receiver, *args, **keywords).arguments
+            except TypeError as error:
+                raise TypingError(f"{function.__name__}: {error}") from None
+            kinds = tuple(
+                types.unliteral(given[name]) if name in given else numba.typeof(p.default)
+                for name, p in parameters.parameters.items()
+            )
+            result = _callee(function, kinds).signature.return_type
+            signature = typing.signature(result, *kinds).replace(pysig=parameters)
+            return signature.as_method() if receiver else signature
+
+    @lower_builtin(Call.key, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        callee = _callee(function, tuple(signature.args))
+        context.add_linking_libs([callee.library])
+        if len(args) < len(signature.args):  # Numba takes a tuple without fields for no receiver
+            args = [context.get_constant_undef(signature.args[0]), *args]
+        return context.call_internal(builder, callee.fndesc, callee.signature, args)
+
+    return Call
+
+
+@infer_getattr
+class _TupleMethods(AttributeTemplate):
+    key = types.BaseNamedTuple
+
+    def generic_resolve(self, receiver: Any, name: str) -> Any:  # type: ignore[override]
+        kind = receiver.instance_class
+        method = inspect.getattr_static(kind, name, None)
+        if inspect.isfunction(method) and (is_built_in(kind) or hasattr(kind, "_part")):
+            return types.BoundFunction(_template(method), receiver)
+        return None
+
+
+@register_model(types.NamedTuple)
+class _WholeTuple(models.TupleModel):
+    """Passes one of our tuples as one value. Numba would spell out every field in every call."""
+
+    def __init__(self: Any, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind)
+        if is_built_in(kind.instance_class) and len(kind):
+            self.get_argument_type = self.get_value_type
+            self.as_argument = self.from_argument = lambda builder, value: value

@@ -1,1 +1,0 @@
-"""Where a sweep's runs execute, and how finished ones are kept."""

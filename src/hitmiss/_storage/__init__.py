@@ -1,1 +1,0 @@
-"""Models, decisions and finished runs as JSON and plain arrays."""

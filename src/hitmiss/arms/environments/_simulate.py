@@ -1,0 +1,208 @@
+"""Play a policy against arms."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from hitmiss._native.compiler import jit
+from hitmiss.arms._policy import LARGEST, Policy, arm_numbers
+from hitmiss.arms.environments._rewards import RewardTable, StochasticArms, reward_rows
+from hitmiss.arms.environments._run import ArmsRun, Ledger, blank_ledger
+from hitmiss.core import Floats, Ints, Random
+from hitmiss.core._checks import flag, whole_number
+from hitmiss.core._model import lock_of, runs_compiled
+from hitmiss.core._progress import blocks
+from hitmiss.core._random import seeded
+from hitmiss.core._trace import Checkpoints, checkpoint_rounds
+
+_BLOCK_ROUNDS = 2**22
+_BLOCK_CELLS = 2**16  # of the reward table, where whole rows are needed
+
+
+def simulate_arms(
+    policy: Any,
+    arms: Any,
+    horizon: int | None = None,
+    *,
+    seed: int | None = None,
+    checkpoints: Checkpoints | None = None,
+    start: int | None = None,
+    progress: bool | None = None,
+) -> ArmsRun:
+    """Play ``horizon`` rounds, carrying on from the policy's state.
+
+    Built-in policies run compiled, except against an adaptive adversary. After Ctrl-C, the
+    ``run`` attribute of the ``KeyboardInterrupt`` holds the rounds played.
+
+    Args:
+        policy: Any object with ``pull()`` and ``update(arm, reward)``. If its ``full_feedback``
+            is true, it gets ``update(rewards)`` instead.
+        arms: `BernoulliArms`, `GaussianArms`, a `RewardTable`, or an adversary: any object with
+            ``n_arms``, ``rewards()`` and ``observe(arm)``.
+        horizon: How many rounds. For a table, the default is all that remain.
+        seed: Fixes the rewards of stochastic arms. The policy has its own.
+        checkpoints: Keep only these rounds, or this many, evenly spread.
+        start: How many rounds of the rewards to skip. The default is a built-in policy's
+            ``rounds``, so that two half runs make a whole one, and otherwise 0.
+        progress: Show a progress bar. By default one appears after two seconds.
+
+    >>> import hitmiss as hm
+    >>> run = hm.simulate_arms(hm.UCB(2, seed=0), hm.BernoulliArms([0.9, 0.1]), 1000, seed=0)
+    >>> len(run.arms), bool(run.pseudo_regret[-1] < 30)
+    (1000, True)
+    """
+    with lock_of(policy):
+        return _simulate(policy, arms, horizon, seed, checkpoints, start, progress)
+
+
+def _simulate(
+    policy: Any, arms: Any, horizon: Any, seed: Any, checkpoints: Any, start: Any, progress: Any
+) -> ArmsRun:
+    _check_match(policy, arms)
+    progress = None if progress is None else flag("progress", progress)
+    seeded(seed)  # refuses a bad seed even where the arms need none
+    if start is None:
+        start = policy.rounds if isinstance(policy, Policy) else 0
+    start = whole_number("start", start, at_least=0, at_most=2**53)
+    horizon = _checked_horizon(horizon, arms, start)
+    rounds = checkpoint_rounds(checkpoints, horizon) if checkpoints is not None else None
+    stochastic, K = isinstance(arms, StochasticArms), arms.n_arms
+    gaps = arms.gaps if stochastic else np.zeros(K)
+    ledger = blank_ledger(gaps, np.arange(1, horizon + 1) if rounds is None else rounds, horizon)
+
+    source = arms._source(seed) if isinstance(arms, StochasticArms | RewardTable) else None
+    best_totals = None if source is None else partial(_best_totals, source, start, K)
+    play, largest = _player(policy, arms, source, ledger)
+    schedule: Any = blocks(horizon, largest, progress)
+    try:
+        with closing(schedule):
+            for first, last in schedule:
+                play(start + first, start + last)
+    except KeyboardInterrupt as interrupt:
+        interrupt.run = ArmsRun(ledger, best_totals, stochastic)  # type: ignore[attr-defined]
+        raise
+    return ArmsRun(ledger, best_totals, stochastic)
+
+
+@jit
+def _play(
+    rule: Any, random: Random, P: Floats, source: Any, ledger: Ledger, start: int, stop: int
+) -> None:
+    for t in range(start, stop):
+        arm = rule.choose(random)
+        reward = source.reward(t, arm)
+        rule.learn(arm, reward, P[arm], random)
+        ledger.record(arm, reward)
+
+
+@jit
+def _play_with_full_feedback(
+    rule: Any, random: Random, source: Any, ledger: Ledger, rewards: Floats, start: int, stop: int
+) -> None:
+    for t in range(start, stop):
+        arm = rule.choose(random)
+        for k in range(len(rewards)):
+            rewards[k] = source.reward(t, k)
+        rule.learn(rewards)
+        ledger.record(arm, rewards[arm])
+
+
+def _step(policy: Any, rewards: Floats) -> int:
+    pulled = policy.pull()
+    arm = whole_number("the arm that pull returns", pulled, at_least=0, at_most=len(rewards) - 1)
+    if getattr(policy, "full_feedback", False):
+        policy.update(rewards.copy())
+    else:
+        policy.update(pulled, float(rewards[arm]))
+    return arm
+
+
+def _player(
+    policy: Any, arms: Any, source: Any, ledger: Ledger
+) -> tuple[Callable[[int, int], None], int]:
+    """A function that plays the rounds from start to stop, and the most that it should get."""
+    K = arms.n_arms
+    totals, rows_at_once = np.zeros(K), max(1, _BLOCK_CELLS // K)
+
+    def against_adversary(start: int, stop: int) -> None:
+        for _ in range(start, stop):
+            rewards = arm_numbers("the adversary's rewards", arms.rewards(), 1, *limits)
+            if len(rewards) != K:
+                raise ValueError(f"the adversary has {K} arms, but gave {len(rewards)} rewards")
+            arm = _step(policy, rewards)
+            totals[:] += rewards
+            if ledger.position[0] + 1 == ledger.rounds[ledger.position[1]]:
+                ledger.values[3, ledger.position[1]] = totals.max()
+            ledger.record(arm, rewards[arm])
+            arms.observe(arm)
+
+    def in_python(start: int, stop: int) -> None:
+        for rewards in reward_rows(source, start, stop, K):
+            arm = _step(policy, rewards)
+            ledger.record(arm, rewards[arm])
+
+    if source is None:
+        low, high = getattr(policy, "reward_range", (-LARGEST, LARGEST))
+        limits = max(low, -LARGEST), min(high, LARGEST)
+        return against_adversary, rows_at_once
+    if not runs_compiled(policy, Policy, ("pull", "update")):
+        return in_python, rows_at_once
+    if type(policy).full_feedback:
+        step, given = _play_with_full_feedback, [source, ledger, np.zeros(K)]
+    else:
+        step, given = _play, [source, ledger]
+    bound = policy._bind_step(step, *given, 0, 0)
+    if inspect.isfunction(bound.func):  # an index that could not be compiled
+        return in_python, rows_at_once
+    return partial(bound, *given), _BLOCK_ROUNDS
+
+
+def _best_totals(source: Any, start: int, n_arms: int, rounds: Ints) -> Floats:
+    """The largest total of one arm after each of these rounds, found a block at a time."""
+    best, before = np.empty(len(rounds)), np.zeros(n_arms)
+    end = int(rounds[-1]) if len(rounds) else 0
+    for first, last in blocks(end, max(1, _BLOCK_CELLS // n_arms), None):
+        rows = reward_rows(source, start + first, start + last, n_arms)
+        rows[0] += before
+        totals = rows.cumsum(axis=0)
+        due = slice(*np.searchsorted(rounds, [first, last], side="right"))
+        best[due], before = totals[rounds[due] - first - 1].max(axis=1), totals[-1]
+    return best
+
+
+def _check_match(policy: Any, arms: Any) -> None:
+    def has(thing: Any, *names: str) -> bool:
+        return not isinstance(thing, type) and all(hasattr(thing, name) for name in names)
+
+    if not has(policy, "pull", "update"):
+        raise TypeError(f"policy must be an object with pull and update, not {policy!r:.80}")
+    oblivious = isinstance(arms, StochasticArms | RewardTable)
+    if not oblivious and not has(arms, "n_arms", "rewards", "observe"):
+        raise TypeError(
+            "arms must be BernoulliArms, GaussianArms, a RewardTable, or an adversary with "
+            f"n_arms, rewards and observe, not {arms!r:.80}"
+        )
+    K = whole_number("n_arms", arms.n_arms, at_least=1)
+    if getattr(policy, "n_arms", K) != K:
+        raise ValueError(f"the policy is for {policy.n_arms} arms, but there are {K}")
+    if hasattr(policy, "reward_range") and hasattr(arms, "reward_range"):
+        (low, high), (least, most) = policy.reward_range, arms.reward_range
+        if least < low or most > high:
+            raise ValueError(
+                f"the arms pay from {least:g} to {most:g}, but the policy's reward_range is "
+                f"{low:g} to {high:g}. UCB, Greedy and EpsilonGreedy take a wider reward_range"
+            )
+
+
+def _checked_horizon(horizon: Any, arms: Any, start: int) -> int:
+    if not isinstance(arms, RewardTable):
+        return whole_number("horizon", horizon, at_least=0)
+    wanted = max(1, len(arms) - start) if horizon is None else horizon
+    if start + whole_number("horizon", wanted, at_least=0) > len(arms):
+        hint = f" after the {start:,} played; start=0 begins it again" if start else ""
+        raise ValueError(f"the table has {len(arms):,} rounds, too few for {wanted:,}{hint}")
+    return int(wanted)

@@ -1,0 +1,86 @@
+"""Exponential weights on optimistic estimates of the gains."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from hitmiss.arms._policy import LARGEST
+from hitmiss.arms._weights import RAREST, ImportanceWeighted, softmax
+from hitmiss.core import Floats, Ints, Random
+from hitmiss.core._checks import number, whole_number
+from hitmiss.core._draws import draw
+
+__all__ = ["Exp3P"]
+
+
+class Exp3PRule(NamedTuple):
+    eta: float
+    gamma: float
+    beta: float
+    gains: Floats
+    P: Floats
+    rounds: Ints  # one number
+
+    def choose(self, random: Random) -> int:
+        return draw(self.P, random)
+
+    def learn(self, arm: int, reward: float, probability: float, random: Random) -> None:
+        self.rounds[0] += 1
+        K = len(self.P)
+        self.gains[arm] += reward / probability
+        for k in range(K):
+            self.gains[k] += self.beta / self.P[k]
+        softmax(self.eta, self.gains, self.P)
+        for k in range(K):
+            self.P[k] = (1.0 - self.gamma) * self.P[k] + self.gamma / K
+
+
+class Exp3P(ImportanceWeighted):
+    """Exp3.P, whose regret is small with high probability, and not only on average.
+
+    Args:
+        horizon: The number of rounds T that the constants are chosen for. Play may go on longer.
+        delta: The chance that the regret bound fails.
+        eta: The step size, by default 0.95 sqrt(ln K / (T K)).
+        gamma: The share of uniform exploration, by default 1.05 sqrt(K ln K / T), at most 1.
+        beta: The optimism of the estimates, by default sqrt(ln(K / delta) / (T K)).
+        seed: Fixes the draws.
+
+    >>> import hitmiss as hm
+    >>> policy = hm.Exp3P(2, horizon=1000, seed=0)
+    >>> arm = policy.pull()
+    >>> policy.update(arm, 1.0)
+    >>> arm.probability, bool(policy.probabilities()[arm] > 0.5)
+    (0.5, True)
+
+    References:
+        Bubeck and Cesa-Bianchi (2012), Regret Analysis of Stochastic and Nonstochastic
+        Multi-armed Bandit Problems, section 3.2.
+    """
+
+    def __init__(
+        self,
+        n_arms: int,
+        *,
+        horizon: int,
+        delta: float = 0.05,
+        eta: float | None = None,
+        gamma: float | None = None,
+        beta: float | None = None,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(n_arms, seed)
+        self.horizon = whole_number("horizon", horizon, at_least=1)
+        self.delta = number("delta", delta, at_least=RAREST, below=1)
+        K, T = self.n_arms, self.horizon
+        eta = 0.95 * math.sqrt(math.log(K) / (T * K)) if eta is None else eta
+        if gamma is None:
+            gamma = min(1.0, 1.05 * math.sqrt(K * math.log(K) / T)) if K > 1 else 1.0
+        beta = math.sqrt(math.log(K / self.delta) / (T * K)) if beta is None else beta
+        self.eta = number("eta", eta, at_least=0, at_most=LARGEST)
+        self.gamma = number("gamma", gamma, at_least=RAREST, at_most=1)
+        self.beta = number("beta", beta, at_least=0, at_most=LARGEST)
+        self._rule = Exp3PRule(
+            self.eta, self.gamma, self.beta, np.zeros(K), np.full(K, 1 / K), np.zeros(1, np.int64)
+        )

@@ -1,0 +1,89 @@
+"""Follow the best mean so far, always or nearly always."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hitmiss.arms.index import Index, IndexPolicy, IndexRule
+from hitmiss.core import Ints, Random
+from hitmiss.core._checks import number
+
+__all__ = ["EpsilonGreedy", "Greedy"]
+
+
+class EpsilonGreedyRule(NamedTuple):
+    epsilon: float
+    decay: float
+    greedy: IndexRule
+    rounds: Ints  # one number
+
+    def choose(self, random: Random) -> int:
+        if random.uniform() < self.exploration_rate():
+            return random.below(len(self.greedy.means))
+        return self.greedy.choose(random)
+
+    def learn(self, arm: int, reward: float, probability: float, random: Random) -> None:
+        self.rounds[0] += 1
+        self.greedy.learn(arm, reward, probability, random)
+
+    def exploration_rate(self) -> float:
+        return self.epsilon / (self.rounds[0] + 1.0) ** self.decay
+
+
+class MeanIndex(Index):
+    def value(self, mean: float, n: float, t: float) -> float:
+        return mean
+
+
+class EpsilonGreedy(IndexPolicy):
+    """Pull a uniformly random arm with a small chance, and otherwise act as `Greedy` does.
+
+    Args:
+        epsilon: The chance of exploring.
+        decay: Round t explores with the chance ``epsilon / t**decay``.
+        reward_range: Rewards outside it are refused. Its ends may be infinite.
+        seed: Fixes exploration and how ties break.
+
+    >>> import hitmiss as hm
+    >>> policy = hm.EpsilonGreedy(2, epsilon=0.1, seed=0)
+    >>> policy.update(0, 0.25)
+    >>> policy.means.tolist()
+    [0.25, nan]
+    """
+
+    def __init__(
+        self,
+        n_arms: int,
+        *,
+        epsilon: float = 0.1,
+        decay: float = 0.0,
+        reward_range: tuple[float, float] = (0.0, 1.0),
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(n_arms, MeanIndex(), reward_range=reward_range, seed=seed)
+        self.epsilon = number("epsilon", epsilon, at_least=0, at_most=1)
+        self.decay = number("decay", decay, at_least=0)
+        self._rule = EpsilonGreedyRule(self.epsilon, self.decay, self._rule, np.zeros(1, np.int64))
+
+
+class Greedy(EpsilonGreedy):
+    """Pull each arm once, and from then on the one with the best mean so far.
+
+    One unlucky reward can hide the best arm for ever, so its regret is linear.
+
+    >>> import hitmiss as hm
+    >>> policy = hm.Greedy(2, seed=0)
+    >>> policy.update(0, 0.0)
+    >>> policy.update(1, 0.1)
+    >>> policy.pull()
+    1
+    """
+
+    def __init__(
+        self,
+        n_arms: int,
+        *,
+        reward_range: tuple[float, float] = (0.0, 1.0),
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(n_arms, epsilon=0.0, reward_range=reward_range, seed=seed)

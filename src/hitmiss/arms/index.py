@@ -1,0 +1,120 @@
+"""Index policies: score each arm from its own record, and pull the highest."""
+
+import copy
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hitmiss._native.compiler import jit
+from hitmiss._native.parts import Part
+from hitmiss.arms._policy import Policy
+from hitmiss.core import Floats, Ints, Random
+from hitmiss.core._types import Scratch
+
+__all__ = ["Index", "IndexPolicy"]
+
+
+class Index(Part):
+    """The formula of an `IndexPolicy`. Settings are fields, as in a `Rule`.
+
+    A subclass defines ``value(self, mean, n, t)``: the index in round t, counted from 1, of an
+    arm whose n rewards have this mean.
+
+    >>> import math
+    >>> import hitmiss as hm
+    >>> class Cautious(hm.Index):
+    ...     width: float = 1.0
+    ...
+    ...     def value(self, mean, n, t):
+    ...         return mean + self.width / math.sqrt(n)
+    >>> policy = hm.IndexPolicy(2, Cautious(width=0.5), seed=0)
+    >>> policy.update(0, 1.0)
+    >>> policy.indices().tolist()
+    [1.5, inf]
+    """
+
+
+class IndexRule(NamedTuple):
+    formula: Any
+    counts: Floats
+    totals: Floats
+    means: Floats
+    indices: Scratch
+    rounds: Ints  # one number
+
+    def score(self) -> None:
+        t, defined = self.rounds[0] + 1.0, True
+        for k in range(len(self.counts)):
+            index = self.formula.value(self.means[k], max(self.counts[k], 1.0), t)
+            self.indices[k] = index if self.counts[k] > 0.0 else math.inf
+            defined &= not math.isnan(self.indices[k])
+        if not defined:
+            raise ValueError("the index of an arm is NaN")
+
+    def choose(self, random: Random) -> int:
+        self.score()
+        return random.argmax(self.indices)
+
+    def learn(self, arm: int, reward: float, probability: float, random: Random) -> None:
+        self.rounds[0] += 1
+        self.counts[arm] += 1.0
+        self.totals[arm] += reward
+        self.means[arm] = self.totals[arm] / self.counts[arm]
+
+
+@jit
+def _score(record: IndexRule) -> None:
+    record.score()
+
+
+class IndexPolicy(Policy):
+    """Tries every arm, then follows the highest `Index`. Ties break at random.
+
+    Args:
+        index: The formula. It runs compiled or, with a warning, in plain Python.
+        reward_range: Rewards outside it are refused. Its ends may be infinite.
+        seed: Fixes how ties break.
+    """
+
+    def __init__(
+        self,
+        n_arms: int,
+        index: Index,
+        *,
+        reward_range: tuple[float, float] = (0.0, 1.0),
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(n_arms, seed, reward_range)
+        if not isinstance(index, Index) or not hasattr(index, "value"):
+            raise TypeError(f"index must be an object of a hitmiss.Index with value, not {index!r}")
+        counts, totals, means, indices = (np.zeros(self.n_arms) for _ in range(4))
+        rounds = np.zeros(1, np.int64)
+        self._rule = IndexRule(copy.deepcopy(index), counts, totals, means, indices, rounds)
+
+    @property
+    def index(self) -> Index:
+        """The policy's own copy of its formula."""
+        return self._record.formula
+
+    @property
+    def counts(self) -> Ints:
+        """How many rewards each arm has given."""
+        return self._record.counts.astype(np.int64)
+
+    @property
+    def means(self) -> Floats:
+        """Each arm's mean reward so far; NaN before its first."""
+        return np.where(self._record.counts > 0, self._record.means, np.nan)
+
+    def indices(self) -> Floats:
+        """Each arm's index for the next round; infinite before its first reward."""
+        self._call_step(_score)
+        return self._record.indices.copy()
+
+    @property
+    def _record(self) -> IndexRule:
+        return getattr(self._rule, "greedy", self._rule)
+
+    def _step_parts(self) -> dict[str, Any]:
+        return super()._step_parts() | {"record": self._record}

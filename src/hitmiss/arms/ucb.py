@@ -1,0 +1,55 @@
+"""Upper confidence bounds from Hoeffding's inequality."""
+
+import math
+
+from hitmiss.arms._policy import LARGEST
+from hitmiss.arms.index import Index, IndexPolicy
+from hitmiss.core._checks import number
+
+__all__ = ["UCB", "UCBIndex"]
+
+
+class UCBIndex(Index):
+    """The top of Hoeffding's interval."""
+
+    alpha: float = 3.0
+
+    def value(self, mean: float, n: float, t: float) -> float:
+        return mean + math.sqrt(self.alpha * math.log(t) / (2.0 * n))
+
+
+class UCB(IndexPolicy):
+    """Pull the arm whose mean could plausibly be the highest.
+
+    Args:
+        alpha: How much to explore. The regret bound needs more than 2; 4 gives UCB1.
+        scale: Multiplies the bonus. The bound asks for the width of the rewards' range, or for
+            twice the standard deviation of Gaussian rewards.
+        reward_range: Rewards outside it are refused. Its ends may be infinite.
+        seed: Fixes how ties break.
+
+    >>> import hitmiss as hm
+    >>> policy = hm.UCB(n_arms=2, alpha=3, seed=0)
+    >>> policy.update(0, 1.0)
+    >>> policy.indices().round(3).tolist()
+    [2.02, inf]
+    >>> policy.pull()
+    1
+
+    References:
+        Wang, Multi-armed Bandit and Its Application to Boosting, Theorem 1.
+    """
+
+    def __init__(
+        self,
+        n_arms: int,
+        *,
+        alpha: float = 3.0,
+        scale: float = 1.0,
+        reward_range: tuple[float, float] = (0.0, 1.0),
+        seed: int | None = None,
+    ) -> None:
+        self.alpha = number("alpha", alpha, above=0, at_most=LARGEST)
+        self.scale = number("scale", scale, at_least=0, at_most=LARGEST)
+        index = UCBIndex(self.alpha * self.scale**2)
+        super().__init__(n_arms, index, reward_range=reward_range, seed=seed)

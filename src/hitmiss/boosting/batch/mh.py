@@ -1,0 +1,89 @@
+"""AdaBoost.MH: a yes-or-no question for every example and label, all boosted together."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from hitmiss._native.compiler import jit
+from hitmiss.arms._policy import LARGEST
+from hitmiss.boosting.batch._booster import LARGEST_EDGE, NO_EDGE, BatchBooster, Round, vote_weight
+from hitmiss.boosting.batch._selection import SEARCHES
+from hitmiss.boosting.batch._stumps import StumpSearch
+from hitmiss.core import Floats, Ints
+from hitmiss.core._checks import number, one_of, whole_number
+
+__all__ = ["AdaBoostMH"]
+
+
+class AdaBoostMH(BatchBooster):
+    """Adaptive boosting of stumps that vote for or against every label.
+
+    Args:
+        n_learners: The most rounds. Only full search stops early, if no stump has an edge.
+        selection: Which features a round searches: all (``"full"``), or some chosen by
+            ``"random"``, ``"ucb"`` or ``"exp3p"``.
+        n_searched: How many are chosen; full search ignores it. Exp3.P may draw one twice.
+        bonus_scale: Below 1, the policies explore less. It multiplies UCB's bonus, and divides
+            Exp3.P's rewards before they are capped at 1.
+        seed: Fixes the choice of features.
+
+    >>> import hitmiss as hm
+    >>> model = hm.AdaBoostMH([0, 1], n_learners=4, selection="ucb", seed=0)
+    >>> model.fit([[5, 0], [5, 1]], [0, 1]).predict([[5, 0.8]]).tolist()
+    [1]
+    >>> model.history.searched.tolist()
+    [1, 2, 3, 4]
+
+    References:
+        Busa-Fekete and Kégl (2009), Accelerating AdaBoost using UCB.
+    """
+
+    def __init__(
+        self,
+        classes: Iterable[Hashable],
+        *,
+        n_learners: int = 100,
+        selection: str = "full",
+        n_searched: int = 1,
+        bonus_scale: float = 1.0,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(classes, n_learners)
+        self.selection = one_of("selection", selection, SEARCHES)
+        self.n_searched = whole_number("n_searched", n_searched, at_least=1)
+        self.bonus_scale = number("bonus_scale", bonus_scale, above=0, at_most=LARGEST)
+        self.seed = None if seed is None else whole_number("seed", seed, at_least=0)
+
+    def _boost(self, stumps: StumpSearch, y: Ints) -> Iterator[Round]:
+        (m, d), K = stumps.X.shape, len(self.classes)
+        search = SEARCHES[self.selection](
+            d, self.n_searched, self.n_learners, self.bonus_scale, self.seed
+        )
+        WY = np.where(y[:, None] == np.arange(K), 1 / (2 * m), -1 / (2 * m * (K - 1)))
+        while True:
+            features = search.choose()
+            stump, edges = stumps.most_correlated(WY, features)
+            edges = np.minimum(edges, LARGEST_EDGE)
+            search.learn(features, edges)
+            edge = edges.max() if edges.max() >= NO_EDGE else 0.0
+            if edge == 0 and self.selection == "full":
+                return
+            alpha = vote_weight(edge)
+            _reweigh(WY, stump.sides(stumps.X), stump.votes, alpha)
+            yield Round(stump._replace(votes=alpha * stump.votes), edge, len(features))
+
+
+@jit(allocates=True)
+def _reweigh(WY: Floats, sides: Any, votes: Floats, alpha: float) -> None:
+    """Shrink the weights of the questions answered rightly, grow the others, and renormalise."""
+    right, wrong, total = np.exp(-alpha), np.exp(alpha), 0.0
+    for j in range(len(WY)):
+        side, row_total = sides[j], 0.0
+        for k in range(WY.shape[1]):
+            WY[j, k] *= right if WY[j, k] * votes[side, k] > 0 else wrong
+            row_total += abs(WY[j, k])
+        total += row_total
+    flat = WY.reshape(-1)
+    for i in range(len(flat)):
+        flat[i] *= 1 / total

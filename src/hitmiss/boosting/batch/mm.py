@@ -1,0 +1,46 @@
+"""AdaBoost.MM: exponential costs, and votes weighted by the edge that turns up."""
+
+from collections.abc import Hashable, Iterable, Iterator
+
+import numpy as np
+
+from hitmiss.boosting.batch._booster import LARGEST_EDGE, NO_EDGE, BatchBooster, Round, vote_weight
+from hitmiss.boosting.batch._stumps import StumpSearch
+from hitmiss.core import Ints
+
+__all__ = ["AdaBoostMM"]
+
+
+class AdaBoostMM(BatchBooster):
+    """Adaptive boosting of stumps that vote for one label on each side.
+
+    Args:
+        n_learners: The most rounds. It stops early if no stump has an edge.
+
+    >>> import hitmiss as hm
+    >>> model = hm.AdaBoostMM(["a", "b", "c"], n_learners=10).fit([[0], [1], [2]], ["a", "b", "c"])
+    >>> model.history.edge[:2].round(3).tolist()
+    [0.5, 0.656]
+
+    References:
+        Mukherjee and Schapire (2013), A Theory of Multiclass Boosting, Algorithm 1.
+    """
+
+    def __init__(self, classes: Iterable[Hashable], *, n_learners: int = 100) -> None:
+        super().__init__(classes, n_learners)
+
+    def _boost(self, stumps: StumpSearch, y: Ints) -> Iterator[Round]:
+        own, s = (np.arange(len(y)), y), np.zeros((len(y), len(self.classes)))
+        while True:
+            leads = s - s[own][:, None]
+            leads[own] = -np.inf
+            C = np.exp(leads - leads.max())  # a common factor keeps the costs in range
+            C[own] = -C.sum(axis=1)
+            stump = stumps.cheapest(C)
+            votes = stump(stumps.X)
+            edge = min((C * votes).sum() / C[own].sum(), LARGEST_EDGE)
+            if edge < NO_EDGE:
+                return
+            alpha = vote_weight(edge)
+            s += alpha * votes
+            yield Round(stump._replace(votes=alpha * stump.votes), edge, len(stumps.features))

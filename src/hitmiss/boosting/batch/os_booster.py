@@ -1,0 +1,75 @@
+"""The OS booster: each vote costs the potential that it leaves behind."""
+
+from collections.abc import Hashable, Iterable, Iterator
+
+import numpy as np
+
+from hitmiss._native.compiler import jit
+from hitmiss.boosting.batch._booster import BatchBooster, Round
+from hitmiss.boosting.batch._stumps import StumpSearch
+from hitmiss.boosting.potentials._values import checked_edge
+from hitmiss.boosting.potentials._zero_one import (
+    MOST_CLASSES,
+    MOST_VOTES,
+    ZeroOne,
+    cost_row,
+    zero_one,
+)
+from hitmiss.core import Floats, Ints
+from hitmiss.core._checks import whole_number
+
+__all__ = ["OSBooster"]
+
+
+class OSBooster(BatchBooster):
+    """A plain majority vote of stumps, each the cheapest under the exact 0-1 potential.
+
+    A round's edge is the largest γ at which its stump costs no more than the baseline vote. If
+    no edge is below ``gamma``, the training error is at most the potential of no votes.
+
+    Args:
+        n_learners: The number of rounds, all of which are played.
+        gamma: The edge that the booster counts on, from 0 up to but excluding 1.
+
+    >>> import hitmiss as hm
+    >>> model = hm.OSBooster(["a", "b", "c"], n_learners=20, gamma=0.25)
+    >>> model.fit([[0], [1], [2]], ["a", "b", "c"]).predict([[0.9], [7]]).tolist()
+    ['b', 'c']
+
+    References:
+        Mukherjee and Schapire (2013), A Theory of Multiclass Boosting, section 5.1.
+    """
+
+    def __init__(
+        self, classes: Iterable[Hashable], *, n_learners: int = 100, gamma: float = 0.1
+    ) -> None:
+        super().__init__(
+            classes, whole_number("n_learners", n_learners, at_least=1, at_most=MOST_VOTES)
+        )
+        whole_number("the number of classes", len(self.classes), at_least=2, at_most=MOST_CLASSES)
+        self.gamma = checked_edge(gamma)
+
+    def _boost(self, stumps: StumpSearch, y: Ints) -> Iterator[Round]:
+        own, s = (np.arange(len(y)), y), np.zeros((len(y), len(self.classes)))
+        for i in range(1, self.n_learners + 1):
+            C = potential_costs(s, y, self.n_learners - i, self.gamma)
+            C -= C[own][:, None]  # shifting a row changes no comparison
+            stump = stumps.cheapest(C)
+            votes = stump(stumps.X)
+            s += votes
+            cost, guessing = (C * votes).sum(), C.mean(axis=1).sum()
+            edge = 1 - cost / guessing if guessing > 0 else 1.0  # 1 if nothing is at stake
+            yield Round(stump, edge, len(stumps.features))
+
+
+def potential_costs(s: Floats, y: Ints, remaining: int, gamma: float) -> Floats:
+    """Entry [j, l] is example j's 0-1 potential after a vote for l, ties losing."""
+    return _cost_rows(zero_one(s.shape[1], gamma, "lose"), s.astype(np.int64), y, remaining)
+
+
+@jit(allocates=True)
+def _cost_rows(potential: ZeroOne, votes: Ints, y: Ints, remaining: int) -> Floats:
+    costs = np.zeros(votes.shape)
+    for j in range(len(y)):
+        cost_row(potential, votes[j], y[j], remaining, costs[j])
+    return costs

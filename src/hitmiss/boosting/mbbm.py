@@ -1,0 +1,112 @@
+"""Online multiclass boost-by-majority."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hitmiss._native.compiler import jit, jitable
+from hitmiss.boosting._booster import Booster
+from hitmiss.boosting.potentials._values import checked_edge
+from hitmiss.boosting.potentials._zero_one import ZeroOne, cost_row, zero_one
+from hitmiss.boosting.weak import NEGLIGIBLE
+from hitmiss.core import Choice, Floats, Ints, Random, Row
+from hitmiss.core._learner import SupervisedLearner
+
+__all__ = ["OnlineMBBM"]
+
+
+class MBBMRule(NamedTuple):
+    potential: ZeroOne
+    s: Ints
+    costs: Floats
+
+    def choose(self, learners: Any, x: Row, votes: Ints, random: Random) -> Choice:
+        greedy = majority(votes, self.s, random)
+        return Choice(greedy, greedy, 1.0)
+
+    def learn_label(self, learners: Any, x: Row, votes: Ints, label: int, random: Random) -> float:
+        s, costs, N = self.s, self.costs, len(votes)
+        s[:] = 0
+        for i in range(N):
+            cost_row(self.potential, s, label, N - 1 - i, costs)  # φ(s + e_l) for each l
+            learners.teach(i, label, excess_cost(costs, label))
+            s[votes[i]] += 1
+        return costs[votes[N - 1]]
+
+
+@jit
+def excess_cost(costs: Floats, label: int) -> float:
+    """How much more the other labels cost than this one, in total."""
+    total = 0.0
+    for cost in costs:
+        total += max(0.0, cost - costs[label])
+    return total if total >= NEGLIGIBLE else 0.0
+
+
+@jitable
+def majority(votes: Ints, s: Any, random: Random) -> int:
+    s[:] = 0
+    for vote in votes:
+        s[vote] += 1
+    return random.argmax(s)
+
+
+def normalised_costs(potential: ZeroOne, s: Ints, remaining: int) -> Floats:
+    """The matrix D: each row is zero at its true label and sums to 1, unless it is all zero."""
+    costs = np.empty((len(s), len(s)))
+    _normalise(potential, s, remaining, costs)
+    return costs
+
+
+@jit
+def _normalise(potential: ZeroOne, s: Ints, remaining: int, costs: Floats) -> None:
+    for r in range(len(s)):
+        cost_row(potential, s, r, remaining, costs[r])
+        weight, least = excess_cost(costs[r], r), costs[r, r]
+        for k in range(len(s)):
+            costs[r, k] = max(0.0, costs[r, k] - least) / weight if weight > 0.0 else 0.0
+
+
+class OnlineMBBM(Booster, SupervisedLearner):
+    """A plain majority vote, in which each learner is trained on what its vote could decide.
+
+    It is optimal, up to factors in K, if every learner has the edge ``gamma``. The scores count
+    votes, and the loss is 1 unless the true label wins outright.
+
+    Args:
+        n_learners: How many weak learners vote.
+        gamma: The edge that the learners are assumed to have.
+        weak_learner: `Trees` (the default), `Stumps`, a river classifier, an object with
+            ``vote(x)`` and ``learn(x, label, weight)``, or a list of the last two kinds.
+        seed: Fixes the learners' settings and how ties break.
+
+    >>> import hitmiss as hm
+    >>> data = hm.load_dataset("balance").shuffled(seed=0)
+    >>> model = hm.OnlineMBBM(data.classes, n_learners=20, seed=0)
+    >>> hm.simulate(model, data.X, data.y).played_error < 0.2
+    True
+
+    References:
+        Jung, Goetz and Tewari (2017), Online Multiclass Boosting, Algorithm 1.
+    """
+
+    def __init__(
+        self,
+        classes: Iterable[Hashable],
+        *,
+        n_learners: int = 100,
+        gamma: float = 0.1,
+        weak_learner: Any = None,
+        seed: int | None = None,
+    ) -> None:
+        self.gamma = checked_edge(gamma)
+        super().__init__(classes, n_learners, weak_learner, seed)
+
+    def _make_rule(self) -> MBBMRule:
+        K = len(self.classes)
+        return MBBMRule(zero_one(K, self.gamma, "lose"), np.zeros(K, np.int64), np.zeros(K))
+
+    def _cost_matrix(self, i: int, votes: Ints) -> Floats:
+        s = np.bincount(votes[:i], minlength=len(self.classes))
+        return normalised_costs(zero_one(len(s), self.gamma, "lose"), s, self.n_learners - 1 - i)

@@ -1,0 +1,81 @@
+"""Adaboost.OLM."""
+
+import math
+from collections.abc import Hashable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hitmiss.boosting._experts import (
+    AdaptiveBooster,
+    Experts,
+    leader,
+    logistic_costs,
+    logistic_loss,
+)
+from hitmiss.core import Choice, Floats, Ints, Random, Row
+from hitmiss.core._learner import SupervisedLearner
+
+__all__ = ["AdaboostOLM"]
+
+
+class OLMRule(NamedTuple):
+    experts: Experts
+    s: Floats
+    costs: Floats
+
+    def choose(self, learners: Any, x: Row, votes: Ints, random: Random) -> Choice:
+        greedy = self.experts.follow_one(votes, self.s, random)
+        return Choice(greedy, greedy, 1.0)
+
+    def learn_label(self, learners: Any, x: Row, votes: Ints, label: int, random: Random) -> float:
+        experts, s, costs, K = self.experts, self.s, self.costs, len(self.s)
+        eta = 2.0 * math.sqrt(2.0) / ((K - 1) * math.sqrt(experts.rounds[0]))
+        s[:] = 0.0
+        logistic_costs(s, label, costs)
+        for i in range(len(votes)):
+            learners.teach(i, label, -costs[label] / (K - 1))
+            s[votes[i]] += experts.alphas[i]
+            logistic_costs(s, label, costs)  # the gradient after learner i's vote
+            experts.descend(i, eta * costs[votes[i]])
+            experts.losses[i] += leader(s, experts.priority) != label
+        experts.end_round(random)
+        return logistic_loss(s, label)
+
+
+class AdaboostOLM(AdaptiveBooster, SupervisedLearner):
+    """A booster that learns how far to trust each vote, and needs no edge in advance.
+
+    The weights of the votes follow the gradient of the logistic loss, which we correct from the
+    paper. Hedge picks how many learners to listen to in each round. The scores are those of the
+    expert with the fewest mistakes, and the loss is the last expert's logistic loss.
+
+    Args:
+        n_learners: How many weak learners vote.
+        weak_learner: As for `OnlineMBBM`.
+        seed: Fixes the learners' settings, Hedge's draws and how ties break.
+
+    >>> import hitmiss as hm
+    >>> model = hm.AdaboostOLM(range(3), n_learners=2, seed=0)
+    >>> round(model.learn_label([1.0], 0), 4)  # 2 ln 2, while every vote has weight zero
+    1.3863
+    >>> model.last_weights.tolist()
+    [0.5, 0.5]
+
+    References:
+        Jung, Goetz and Tewari (2017), Online Multiclass Boosting, Algorithm 2.
+    """
+
+    def __init__(
+        self,
+        classes: Iterable[Hashable],
+        *,
+        n_learners: int = 100,
+        weak_learner: Any = None,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(classes, n_learners, weak_learner, seed)
+        self._appoint_experts()
+
+    def _make_rule(self) -> OLMRule:
+        return OLMRule(self._experts, *np.zeros((2, len(self.classes))))

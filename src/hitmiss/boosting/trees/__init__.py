@@ -1,0 +1,1 @@
+"""Hoeffding trees: the weak learners that run compiled."""

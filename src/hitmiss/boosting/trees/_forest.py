@@ -1,0 +1,235 @@
+"""Hoeffding trees that share one pool of nodes, so that compiled code can run them all."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hitmiss._native.compiler import jitable
+from hitmiss.boosting.trees._leaves import (
+    BAYES_LEAD,
+    LAST_TRY,
+    SQUARES,
+    TOTAL,
+    Leaves,
+    inlined,
+    naive_bayes,
+    observe,
+    prefetch_moments,
+    prefetch_weights,
+)
+from hitmiss.boosting.weak import NEGLIGIBLE
+from hitmiss.core._memory import enlarged
+from hitmiss.core._random import Random
+from hitmiss.core._rows import Row
+from hitmiss.core._schema import Schema
+from hitmiss.core._types import Floats, Ints, Scratch
+
+MOST_FOREST_BYTES = 2**30
+MOST_CATEGORIES = 256
+_LEAF = -1
+_AHEAD = 2  # trees
+_FEATURE, _NEXT = range(2)  # Forest.nodes; next is a leaf's place in the pool, or a first child
+_SIZE, _FAVOURITE, _NODE, _MAJORITY, _BAYES = range(5)  # the columns of Forest.trees
+
+
+class Forest(NamedTuple):
+    """Tree i has its root at node i. `load` takes an example; `vote` and `teach` then use it."""
+
+    settings: Floats  # (trees, 4): the grace period, delta, tie threshold and feature share
+    random: Random
+    max_leaves: int
+    naive_bayes: bool
+    trees: Ints
+    nodes: Ints
+    values: Floats  # what each node tests its feature against
+    leaves: Leaves
+    used: Ints  # the leaves in use, and the most that may ever be
+    x: Scratch
+    class_scores: Scratch
+    votes: Ints
+    weights: Floats
+
+    def scores(self, x: Row, out: Ints) -> None:
+        """Have every tree vote. ``out`` is ``votes``."""
+        self.load(x)
+
+    def load(self, x: Row) -> None:
+        for j in range(len(self.x)):
+            self.x[j] = 0.0
+        x.scatter(self.x)
+        # The leaves outgrow the processor's cache, so each is prefetched ahead of its turn.
+        count = len(self.votes)
+        for i in range(count):
+            _descend(self, i)
+            prefetch_weights(self.leaves, _leaf_of(self, i))
+        for i in range(count):
+            if i + _AHEAD < count:
+                prefetch_moments(self.leaves, _leaf_of(self, i + _AHEAD))
+            self.votes[i] = _vote(self, i)
+
+    def vote(self, i: int) -> int:
+        _descend(self, i)
+        return _vote(self, i)
+
+    def teach(self, i: int, label: int, weight: float) -> None:
+        self.weights[i] = weight
+        if weight >= NEGLIGIBLE:
+            _learn(self, i, label, weight)
+
+    def has_room(self, additions: int, x: Any) -> bool:
+        """Whether every tree could split once more before the pool has to grow."""
+        return min(self.used[0] + len(self.trees), self.used[1]) <= len(self.leaves.weights)
+
+    def size(self) -> int:
+        return 0
+
+    def _in_game(self, booster: Any) -> "Forest":
+        return self
+
+    def _reserved(self, additions: int, entries: int) -> "Forest":
+        if self.has_room(additions, None):
+            return self
+        size = min(self.used[0] * 3 // 2 + len(self.trees), self.used[1])
+        pooled = (enlarged(array, (size, *array.shape[1:])) for array in self.leaves[:-1])
+        return self._replace(
+            nodes=enlarged(self.nodes, (2 * size, 2)),
+            values=enlarged(self.values, (2 * size,)),
+            leaves=Leaves._make([*pooled, self.leaves.offsets]),
+        )
+
+    def _fitted(self, width: int, schema: Schema | None) -> "Forest":
+        """This forest with room for the features, and for each categorical one's categories."""
+        categories = [len(codes) for codes in schema.codes.values()] if schema else []
+        old, trees, numeric = self.leaves, len(self.trees), width - len(categories)
+        offsets = np.cumsum([0, *(min(count, MOST_CATEGORIES) for count in categories)])
+        if len(self.x) and np.array_equal(offsets, old.offsets):
+            return self
+        pool, classes = old.weights.shape
+        leaf_bytes = 8 * (classes * (2 + 2 * numeric + int(offsets[-1])) + 3 * numeric + 10)
+        if pool * leaf_bytes > MOST_FOREST_BYTES * (2 if len(self.x) else 1):
+            raise ValueError(
+                f"{pool:,} leaves for {width:,} features and {classes:,} "
+                f"classes would need {pool * leaf_bytes / 2**30:,.1f} GiB, over the limit of "
+                f"{MOST_FOREST_BYTES >> 30} GiB; use fewer learners or features, or a linear model"
+            )
+        counts = np.zeros((pool, offsets[-1], classes))
+        for start, stop, new in zip(old.offsets, old.offsets[1:], offsets, strict=False):
+            counts[:, new : new + stop - start] = old.counts[:, start:stop]
+        leaves = old._replace(counts=counts, offsets=offsets)
+        if not len(self.x):
+            moments = np.zeros((pool, classes, 2, numeric))
+            leaves = leaves._replace(ranges=np.zeros((pool, 3, numeric)), moments=moments)
+        used = np.array(
+            [self.used[0], min(trees * self.max_leaves, MOST_FOREST_BYTES // leaf_bytes)]
+        )
+        return self._replace(leaves=leaves, used=used, x=np.zeros(width))
+
+
+def plant(
+    settings: Floats, random: Random, classes: int, max_leaves: int, naive_bayes: bool
+) -> Forest:
+    """Trees of one empty leaf each, yet to be fitted to the features."""
+    n = len(settings)
+    trees, nodes = np.zeros((n, 5), np.int64), np.full((n, 2), _LEAF)
+    trees[:, _SIZE], nodes[:, _NEXT] = 1, np.arange(n)
+    trees[:, _FAVOURITE] = np.random.default_rng(random.state).integers(classes, size=n)
+    shapes = (classes,), (classes,), (4,), (3, 0), (classes, 2, 0), (0, classes)
+    leaves = Leaves._make([*(np.zeros((n, *shape)) for shape in shapes), np.zeros(1, np.int64)])
+    pool = trees, nodes, np.zeros(n), leaves, np.array([n, n])
+    scratch = np.zeros(0), np.zeros(classes), np.zeros(n, np.int64), np.zeros(n)
+    return Forest(settings, random, max_leaves, naive_bayes, *pool, *scratch)
+
+
+@inlined
+def _first_best(scores: Floats, favourite: int) -> int:
+    """An argmax that is the same whenever it is asked, since learning asks again."""
+    best = k = favourite
+    for _ in range(len(scores) - 1):
+        k = k + 1 if k + 1 < len(scores) else 0
+        if scores[k] > scores[best]:
+            best = k
+    return best
+
+
+@inlined
+def _leaf_of(forest: Forest, i: int) -> int:
+    return forest.nodes[forest.trees[i, _NODE], _NEXT]
+
+
+@inlined
+def _descend(forest: Forest, i: int) -> None:
+    """Follow the example to its leaf."""
+    leaves, x, node = forest.leaves, forest.x, i
+    while forest.nodes[node, _FEATURE] != _LEAF:
+        feature, value = forest.nodes[node, _FEATURE], forest.values[node]
+        passes = x[feature] <= value if feature < leaves.ranges.shape[2] else x[feature] == value
+        node = forest.nodes[node, _NEXT] + (0 if passes else 1)
+    forest.trees[i, _NODE] = node
+
+
+@inlined
+def _vote(forest: Forest, i: int) -> int:
+    """Ask whichever predictor has done better at the example's leaf."""
+    tree, leaves, x, scores = forest.trees[i], forest.leaves, forest.x, forest.class_scores
+    leaf = _leaf_of(forest, i)
+    for k in range(len(scores)):
+        scores[k] = leaves.inherited[leaf, k] + leaves.weights[leaf, k]
+    tree[_MAJORITY] = tree[_BAYES] = _first_best(scores, tree[_FAVOURITE])
+    if forest.naive_bayes and leaves.tallies[leaf, TOTAL] > 0.0:
+        naive_bayes(leaves, leaf, x, scores)
+        tree[_BAYES] = _first_best(scores, tree[_FAVOURITE])
+    return tree[_BAYES] if leaves.tallies[leaf, BAYES_LEAD] >= 0.0 else tree[_MAJORITY]
+
+
+def probabilities(forest: Forest) -> Floats:
+    """What a forest of one tree believes about the example that it last polled."""
+    leaves, leaf = forest.leaves, forest.nodes[forest.trees[0, _NODE], _NEXT]
+    weights, tallies = leaves.inherited[leaf] + leaves.weights[leaf], leaves.tallies[leaf]
+    if forest.naive_bayes and tallies[TOTAL] > 0 and tallies[BAYES_LEAD] >= 0:
+        weights = np.exp(forest.class_scores - forest.class_scores.max())
+    return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
+
+
+@inlined
+def _learn(forest: Forest, i: int, label: int, weight: float) -> None:
+    tree, leaves = forest.trees[i], forest.leaves
+    leaf = _leaf_of(forest, i)
+    tallies = leaves.tallies[leaf]
+    tallies[BAYES_LEAD] += weight * (int(tree[_BAYES] == label) - int(tree[_MAJORITY] == label))
+    observe(leaves, leaf, forest.x, label, weight)
+    # Hoeffding's inequality for a weighted mean counts this many examples, at any scale.
+    n = tallies[TOTAL] ** 2 / tallies[SQUARES]
+    tallies[LAST_TRY] = min(tallies[LAST_TRY], n)
+    due = n + 1e-6 >= tallies[LAST_TRY] + forest.settings[i, 0]
+    if due and tree[_SIZE] < forest.max_leaves and forest.used[0] < forest.used[1]:
+        tallies[LAST_TRY] = n
+        _try_split(forest, i, leaf, n)
+
+
+@jitable
+def _try_split(forest: Forest, i: int, leaf: int, n: float) -> None:
+    leaves, delta, tie_threshold = forest.leaves, forest.settings[i, 1], forest.settings[i, 2]
+    classes = 0
+    for weight in leaves.weights[leaf]:
+        classes += weight > 0.0
+    best, second, best_feature, best_value = 0.0, 0.0, 0, 0.0
+    for feature in range(len(forest.x) if classes > 1 else 0):
+        if forest.random.uniform() >= forest.settings[i, 3]:
+            continue
+        gain, value = leaves.best_test(leaf, feature, forest.class_scores)
+        second = max(second, min(gain, best))
+        if gain > best:
+            best, best_feature, best_value = gain, feature, value
+    radius = math.log2(classes) * math.sqrt(math.log(1.0 / delta) / (2.0 * n))
+    if best > 1e-10 and ((best - second) / math.log(2.0) > radius or radius < tie_threshold):
+        node, sibling = forest.trees[i, _NODE], forest.used[0]
+        child = 2 * sibling - len(forest.trees)
+        leaves.divide(leaf, best_feature, best_value, forest.class_scores)
+        leaves.hand_down(leaf, sibling, forest.class_scores)
+        forest.nodes[node, _FEATURE], forest.nodes[node, _NEXT] = best_feature, child
+        forest.nodes[child, _FEATURE], forest.nodes[child, _NEXT] = _LEAF, leaf
+        forest.nodes[child + 1, _FEATURE], forest.nodes[child + 1, _NEXT] = _LEAF, sibling
+        forest.values[node] = best_value
+        forest.trees[i, _SIZE] += 1
+        forest.used[0] += 1

@@ -1,0 +1,111 @@
+"""One Hoeffding tree, as a classifier in its own right."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, NamedTuple
+
+from hitmiss._native.compiler import jit
+from hitmiss.boosting._booster import weak_learners
+from hitmiss.boosting.trees._forest import probabilities
+from hitmiss.boosting.trees._settings import Trees
+from hitmiss.core import Choice, Floats, Ints, Random, Row, _game
+from hitmiss.core._checks import number
+from hitmiss.core._learner import SupervisedLearner
+from hitmiss.core._schema import Schema
+
+__all__ = ["HoeffdingTree"]
+
+
+class LoneTreeRule(NamedTuple):
+    weight: float
+
+    def choose(self, learners: Any, x: Row, votes: Ints, random: Random) -> Choice:
+        return Choice(votes[0], votes[0], 1.0)
+
+    def learn_label(self, learners: Any, x: Row, votes: Ints, label: int, random: Random) -> float:
+        learners.teach(0, label, self.weight)
+        return 0.0 if votes[0] == label else 1.0
+
+
+class HoeffdingTree(SupervisedLearner):
+    """A decision tree that splits a leaf once Hoeffding's inequality says which test is best.
+
+    Tests are binary: a threshold on a number, or one category against the rest. Only the ratios
+    of example weights matter, since a leaf counts (Σω)² / Σω² examples. The scores are
+    probabilities, and the loss is 1 for a mistake.
+
+    Args:
+        grace_period: How many examples a leaf sees between attempts to split.
+        delta: The chance of a wrong split that Hoeffding's inequality is asked for.
+        tie_threshold: Split anyway once the inequality's radius, in bits, is below this.
+        feature_share: The chance that an attempt looks at a feature. Below 1, trees differ more.
+        max_leaves: Stop splitting at this size; 2 makes a stump.
+        naive_bayes: Let a leaf predict by naive Bayes while that does as well as its majority.
+        seed: Fixes which features are looked at, and how ties break.
+
+    >>> import hitmiss as hm
+    >>> tree = hm.HoeffdingTree(["low", "high"], grace_period=10, naive_bayes=False, seed=0)
+    >>> for value in [1, 9, 2, 8] * 5:
+    ...     _ = tree.learn_label([value], "low" if value < 5 else "high")
+    >>> tree.n_leaves, tree.act([7]).label
+    (2, 'high')
+
+    References:
+        Domingos and Hulten (2000), Mining High-Speed Data Streams.
+    """
+
+    _one_hot = False
+
+    def __init__(
+        self,
+        classes: Iterable[Hashable],
+        *,
+        grace_period: float = 20,
+        delta: float = 0.1,
+        tie_threshold: float = 0.5,
+        feature_share: float = 1.0,
+        max_leaves: int = 1000,
+        naive_bayes: bool = True,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(classes, seed)
+        tree = Trees(
+            grace_period=grace_period,
+            delta=delta,
+            tie_threshold=tie_threshold,
+            feature_share=feature_share,
+            max_leaves=max_leaves,
+            naive_bayes=naive_bayes,
+        )
+        vars(self).update(vars(tree))
+        self._space = weak_learners(tree, 1, self)
+
+    @property
+    def n_leaves(self) -> int:
+        """The size of the tree."""
+        return int(self._space.used[0])
+
+    def learn_label(self, x: Any, label: Hashable, weight: float = 1.0) -> float:
+        """Update on one labelled example. A weight below 1e-12 changes nothing."""
+        weight = number("weight", weight, at_least=0, at_most=1e50)
+        position = self._position(label)
+        return self._update(_teach, self._row(x), (position, weight))
+
+    def _step_parts(self) -> dict[str, Any]:
+        return self._game_parts(
+            self._space, LoneTreeRule(1.0), LoneTreeRule(1.0), self._space.votes
+        )
+
+    def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
+        self._space = self._space._fitted(width, schema)
+
+    def _scores(self, x: Row) -> Floats:
+        self._call_step(_game.score, x, self._space.votes)
+        return probabilities(self._space)
+
+
+@jit
+def _teach(space: Any, random: Random, x: Row, told: tuple[int, float]) -> tuple[bool, float]:
+    if not space.has_room(1, x):
+        return False, 0.0
+    space.load(x)
+    return True, LoneTreeRule(told[1]).learn_label(space, x, space.votes, told[0], random)

@@ -1,0 +1,119 @@
+"""Weak learners with a known edge, for testing theorems.
+
+They learn nothing. Each reads the true label's position from the first feature, then hides it
+behind just as much noise as the theory allows.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from hitmiss.boosting.potentials._values import checked_edge
+from hitmiss.core._checks import number
+from hitmiss.core._random import next_uniform, seeded
+from hitmiss.core._types import Floats
+
+__all__ = ["EdgeLearner", "LowerBoundLearner", "SpitefulLearner"]
+
+
+@dataclass(frozen=True, eq=False)
+class _Simulated:
+    gamma: float
+    _classes: tuple[Any, ...] = field(default=(), repr=False, kw_only=True)
+    _stream: Any = field(default=None, repr=False, kw_only=True)
+    _now: Any = field(default=None, repr=False, kw_only=True)  # this round's draw, and its number
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "gamma", checked_edge(self.gamma))
+
+    def spawn(self, classes: tuple[Any, ...], seed: int) -> Self:
+        """An independent learner of the same kind."""
+        stream = seeded(seed).state
+        return replace(
+            self, _classes=tuple(classes), _stream=stream, _now=[next_uniform(stream), 1]
+        )
+
+    def learn(self, x: Floats, label: Any, weight: float) -> None:
+        """Move on to the next round."""
+        self._now[:] = next_uniform(self._stream), self._now[1] + 1
+
+    def _truth(self, x: Floats) -> int:
+        value = float(x[0])
+        if not (0 <= value < len(self._classes) and value.is_integer()):
+            raise ValueError(
+                f"{type(self).__name__} reads the true label's position among the "
+                f"{len(self._classes)} classes from the first feature, which is {value:g}"
+            )
+        return int(value)
+
+    def _draw(self, x: Floats, edge: float) -> Any:
+        truth, draw, K = self._truth(x), self._now[0], len(self._classes)
+        return self._classes[truth if draw < edge else int(K * (draw - edge) / (1 - edge)) % K]
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeLearner(_Simulated):
+    """Votes for the true label with the chance ``gamma``, and otherwise uniformly at random.
+
+    The first feature must be the true label's position in ``classes``.
+
+    >>> import hitmiss as hm
+    >>> hm.EdgeLearner(0.999).spawn(("cat", "dog"), seed=0).vote([1])
+    'dog'
+
+    References:
+        Jung, Goetz and Tewari (2017), Online Multiclass Boosting, Section 2.1.
+    """
+
+    def vote(self, x: Floats) -> Any:
+        """This round's vote."""
+        return self._draw(x, self.gamma)
+
+
+@dataclass(frozen=True, eq=False)
+class SpitefulLearner(_Simulated):
+    """Has the edge ``gamma`` under the costs that it is shown, and does all the harm that it can.
+
+    It votes for the costliest wrong label as often as the weak-learning condition allows, and
+    always if nothing is at stake. The first feature must be the true label's position.
+
+    >>> import numpy as np
+    >>> import hitmiss as hm
+    >>> hm.SpitefulLearner(0.2).spawn(("cat", "dog"), seed=0).vote_with_costs([1], np.zeros((2, 2)))
+    'cat'
+    """
+
+    def vote_with_costs(self, x: Floats, costs: Floats) -> Any:
+        """This round's vote, given the cost of each [true label, vote]."""
+        truth, (draw, _), K = self._truth(x), self._now, len(costs)
+        extra = (costs[truth] - costs[truth, truth]).tolist()
+        worst = max((k for k in range(K) if k != truth), key=lambda k: extra[k])
+        allowance = (1 - self.gamma) / K * sum(extra)  # what the baseline vote costs
+        return self._classes[worst if draw * extra[worst] <= allowance else truth]
+
+
+@dataclass(frozen=True, eq=False)
+class LowerBoundLearner(_Simulated):
+    """Guesses for K ``excess`` / (4 ``gamma``) rounds, then votes with the edge 2 ``gamma``.
+
+    With a large enough ``excess`` it meets the weak-learning condition, and yet holds every
+    booster back. The first feature must be the true label's position.
+
+    >>> import hitmiss as hm
+    >>> hm.LowerBoundLearner(0.1, excess=90)
+    LowerBoundLearner(gamma=0.1, excess=90.0)
+
+    References:
+        Jung, Goetz and Tewari (2017), Online Multiclass Boosting, Appendix B.3.
+    """
+
+    excess: float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "gamma", number("gamma", self.gamma, above=0, below=0.5))
+        object.__setattr__(self, "excess", number("excess", self.excess, at_least=0))
+
+    def vote(self, x: Floats) -> Any:
+        """This round's vote."""
+        (_, t), K = self._now, len(self._classes)
+        guessing = t <= K * self.excess / (4 * self.gamma)
+        return self._draw(x, edge=0.0 if guessing else 2 * self.gamma)

@@ -1,0 +1,106 @@
+"""How `AutoLearner` estimates its metric from the rounds that it has stored.
+
+Those rounds need no sample beside them: they cover every class met so far, however rare, and
+however long ago. Here a table has a row for each column of the data.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from hitmiss._native.binding import machine_code
+from hitmiss._native.compiler import jit
+from hitmiss.classify.auto._scaled_prototypes import KNEE, Metric, squash
+from hitmiss.core._types import Flags, Floats, Ints
+from hitmiss.spaces.kernel_ridge import KernelRidge, refit
+
+_MEDIAN_SAMPLE = 128
+
+
+def recalibrated(
+    space: KernelRidge, categorical: Flags, width: float, selectivity: float
+) -> KernelRidge:
+    """The same rounds, fitted afresh in a metric whose median distance is 1 / width."""
+    span, store = space.span, space.span.prototypes
+    slots, owners = stored(space)
+    points = store.raw.points[:, slots]
+    centres, spreads = robust_scales(points)
+    spreads[categorical] = 0.0
+    numeric = spreads > 0
+    points[numeric] = squash((points[numeric] - centres[numeric, None]) / spreads[numeric, None])
+    tame = points.copy()  # outliers surprise the learner, so they are over-represented here
+    tame[numeric] = clipped = points[numeric].clip(-KNEE, KNEE)
+
+    weights = np.full(len(points), 2**0.5)  # two standardised numbers differ by this much
+    # The range keeps a column that is seldom non-zero from swamping the rest when it is.
+    weights[numeric] = 1 / np.maximum(clipped.std(axis=1), np.ptp(clipped, axis=1) / 4)
+    hits = space.targets[slots] > 0
+    weights *= relevance(tame[:, hits], categorical, owners[hits]) ** selectivity
+    distances = _squared_distances(tame[:, :: len(slots) // _MEDIAN_SAMPLE + 1], numeric, weights)
+    if distances.any():
+        weights /= width * np.sqrt(np.median(distances[distances > 0]))
+
+    store.placed.points[:, slots] = points * (weights * numeric)[:, None]
+    store = store._replace(metric=Metric(centres, spreads, weights))
+    space = replace(space, span=replace(span, prototypes=store))
+    fit = machine_code(refit, [space], (0, distances)) or partial(refit, space)
+    for k in np.flatnonzero(span.counts).tolist():
+        fit(k, _squared_distances(points[:, owners == k], numeric, weights))
+    return space
+
+
+def stored(space: KernelRidge) -> tuple[Ints, Ints]:
+    """The slot and the class of each prototype, class by class."""
+    owners, places = np.nonzero(np.arange(space.span.slots.shape[1]) < space.span.counts[:, None])
+    return space.span.slots[owners, places], owners
+
+
+def robust_scales(table: Floats) -> tuple[Floats, Floats]:
+    """Each column's median, and twice the median of its non-zero distances from that."""
+    centres = np.sort(table, axis=1)[:, table.shape[1] // 2]
+    deviations = np.sort(np.abs(table - centres[:, None]), axis=1)
+    varying = np.count_nonzero(deviations, axis=1)
+    typical = deviations[np.arange(len(table)), -1 - varying // 2]
+    return centres.copy(), np.where(typical > 1e-100, 2 * typical, 0.0)
+
+
+def relevance(table: Floats, categorical: Flags, labels: Ints) -> Floats:
+    """The share of each column's variance that the label explains, plus a floor.
+
+    The floor keeps columns that matter only in combination, and is high while hits are few.
+    """
+    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    n, classes = len(labels), len(sizes)
+    if not 1 < classes < n:
+        return np.ones(len(table))
+    centred = table - table[:, :1]  # first by a member, so that a constant is exactly zero
+    centred -= centred.mean(axis=1, keepdims=True)
+    members = labels[:, None] == np.arange(classes)
+    total, between = (centred**2).sum(axis=1), ((centred @ members) ** 2 / sizes).sum(axis=1)
+    for j in np.flatnonzero(categorical):  # the same sums over the column's one-hot features
+        _, codes, counts = np.unique(table[j], return_inverse=True, return_counts=True)
+        cells, together = np.unique(codes * classes + labels, return_counts=True)
+        total[j] = n - counts @ counts / n
+        between[j] = (together**2 / sizes[cells % classes]).sum() - counts @ counts / n
+    unexplained = np.divide(total - between, total, out=np.ones(len(table)), where=total > 0)
+    explained = np.maximum(0, 1 - unexplained * (n - 1) / (n - classes))  # net of chance
+    return explained + explained.max() / 10 + 5 / n
+
+
+def _squared_distances(points: Floats, numeric: Flags, weights: Floats) -> Floats:
+    """Between every two of the table's examples, as the `Metric` measures them."""
+    distances = np.zeros((points.shape[1],) * 2)
+    scaled = np.ascontiguousarray(points * np.where(numeric, weights, 1.0)[:, None])
+    _add_distances(scaled, numeric, weights**2, distances)
+    return distances
+
+
+@jit
+def _add_distances(points: Floats, numeric: Flags, penalties: Floats, distances: Floats) -> None:
+    for a in range(len(distances)):
+        for j in range(len(points)):
+            column, is_number, penalty = points[j], numeric[j], penalties[j]
+            for b in range(len(column)):
+                gap = column[a] - column[b]
+                distances[a, b] += gap * gap if is_number else penalty * (gap != 0.0)

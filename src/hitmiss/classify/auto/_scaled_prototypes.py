@@ -1,0 +1,109 @@
+"""A store that keeps raw rows, and measures distances in units that can change."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hitmiss._native.compiler import jitable
+from hitmiss._native.radial import apply_kernel
+from hitmiss.core._memory import check_memory
+from hitmiss.core._rows import Row
+from hitmiss.core._types import Floats
+from hitmiss.spaces._prototypes import DensePrototypes
+
+KNEE = 2.0
+
+
+@jitable
+def squash(u: Any) -> Any:
+    """asinh(u), bent again past the knee: under 4 at 1e50, yet distinct values stay distinct."""
+    once = np.arcsinh(u)
+    tame = np.minimum(np.maximum(once, -KNEE), KNEE)
+    return tame + np.arcsinh(4.0 * (once - tame)) / 4.0
+
+
+@jitable
+def unsquash(z: float) -> float:
+    tame = min(max(z, -KNEE), KNEE)
+    return math.sinh(tame + math.sinh(4.0 * (z - tame)) / 4.0)
+
+
+class Metric(NamedTuple):
+    """How much each column adds to a squared distance.
+
+    A column with a spread adds the squared change in weight · squash((x - centre) / spread). One
+    without, a category or a number that has not yet varied, adds weight² if the values differ.
+    """
+
+    centres: Floats
+    spreads: Floats
+    weights: Floats
+
+    def squashed(self, j: int, value: float) -> float:
+        spread = self.spreads[j]
+        return squash((value - self.centres[j]) / spread) if spread > 0.0 else 0.0
+
+    def between(self, j: int, a: float, b: float, part: float) -> float:
+        """The value that lies part of the way from a to b, or the nearer if none does."""
+        if self.spreads[j] == 0.0 or a == b:
+            return b if part > 0.5 else a
+        mean = (1.0 - part) * self.squashed(j, a) + part * self.squashed(j, b)
+        return self.centres[j] + self.spreads[j] * unsquash(mean)
+
+
+class ScaledPrototypes(NamedTuple):
+    metric: Metric
+    raw: DensePrototypes
+    placed: DensePrototypes  # squashed and weighted
+
+    def similarities(self, kernel: Any, x: Row, out: Floats) -> None:
+        x.scatter(self.raw.query)
+        self.measure(out)
+        apply_kernel(kernel, out)
+
+    def measure(self, out: Floats) -> None:
+        """Write the squared distances from the row in ``raw.query``, and clear it."""
+        metric, row = self.metric, self.raw.query
+        for j in range(len(row)):
+            self.placed.query[j] = metric.weights[j] * metric.squashed(j, row[j])
+        self.placed.distances_from(self.placed.query, out)
+        for j in range(len(row)):
+            if metric.spreads[j] == 0.0:
+                column, value, penalty = self.raw.points[j], row[j], metric.weights[j] ** 2
+                for i in range(len(out)):
+                    out[i] += penalty if column[i] != value else 0.0
+            row[j] = 0.0
+
+    def put(self, slot: int, x: Row) -> None:
+        self.raw.put(slot, x)
+        self.place(slot)
+
+    def place(self, slot: int) -> None:
+        for j in range(len(self.raw.query)):
+            squashed = self.metric.squashed(j, self.raw.points[j, slot])
+            self.placed.points[j, slot] = self.metric.weights[j] * squashed
+
+    def blend(self, slot: int, other: int, part: float, out: Floats) -> None:
+        points = self.raw.points
+        for j in range(len(points)):
+            points[j, slot] = self.metric.between(j, points[j, slot], points[j, other], part)
+            self.raw.query[j] = points[j, slot]
+        self.place(slot)
+        self.measure(out)
+
+    def _reserved(self, capacity: int, count: int, entries: int) -> "ScaledPrototypes":
+        width = len(self.raw.query)
+        what = f"{capacity:,} prototypes of {width:,} features"
+        check_memory(what, 2 * capacity * width, "set a smaller budget")
+        raw, placed = (s._reserved(capacity, count, entries) for s in (self.raw, self.placed))
+        return ScaledPrototypes(self.metric, raw, placed)
+
+    def has_room(self, entries: int) -> bool:
+        return True
+
+
+def no_scaled_prototypes(width: int) -> ScaledPrototypes:
+    metric = Metric(np.zeros(width), np.zeros(width), np.full(width, width**-0.5))
+    raw, placed = (DensePrototypes(np.zeros((width, 0)), np.zeros(width)) for _ in range(2))
+    return ScaledPrototypes(metric, raw, placed)

@@ -1,0 +1,86 @@
+"""Confidit: explore by optimism instead of by chance."""
+
+import math
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from hitmiss._native.compiler import jitable
+from hitmiss.core import Choice, Explorer, Floats, Random, Row, Rule
+from hitmiss.core._checks import flag, number
+from hitmiss.core._learner import BanditLearner
+from hitmiss.spaces import SecondOrder
+from hitmiss.spaces.ridge import ridge_space
+
+__all__ = ["Confidit", "ConfiditRule", "Optimism"]
+
+
+class Optimism(Explorer):
+    """Play the class whose score could plausibly be the highest."""
+
+    eta: float = 1.0
+
+    @jitable(allocates=True)
+    def choose(self, space: SecondOrder, x: Row, scores: Floats, random: Random) -> Choice:
+        upper = np.empty(len(scores))
+        space.variances(x, upper)
+        for k in range(len(scores)):
+            upper[k] = scores[k] + math.sqrt(self.eta * upper[k])
+        played = random.argmax(upper)
+        greedy = random.argmax(scores)
+        # When the played class ties for the best score, it is the greedy class.
+        return Choice(played, played if scores[played] == scores[greedy] else greedy, 1.0)
+
+
+class ConfiditRule(Rule):
+    """Regress the played class on +1 after a hit and, at α = 1, on -1 after a miss."""
+
+    alpha: float = 1.0
+
+    def learn(
+        self, space: SecondOrder, x: Row, scores: Floats, choice: Choice, hit: bool, random: Random
+    ) -> float:
+        target = 1.0 if hit or random.uniform() >= (1.0 + self.alpha) / 2.0 else -1.0
+        space.regress(choice.played, target, x)
+        return (target - scores[choice.played]) ** 2
+
+
+class Confidit(BanditLearner):
+    """Regress each class's hits and misses on x, and play the highest upper confidence bound.
+
+    Its loss is the played class's squared error. At ``alpha=1`` the full form is disjoint LinUCB
+    with rewards ±1 and a ridge of 4.
+
+    Args:
+        eta: Scales the squared width of the confidence bounds; 0 plays greedily.
+        alpha: A miss is regressed on -1 with the chance (1 + alpha) / 2, else on +1.
+        diagonal: Keep only the diagonal of each class's matrix, for many features.
+        seed: Fixes those chances and how ties break.
+
+    >>> import hitmiss as hm
+    >>> model = hm.Confidit(["cat", "dog"], seed=0)
+    >>> model.learn([2.0, 0.0], hm.Decision("dog", greedy="dog"), hit=True)
+    1.0
+    >>> model.weights.tolist()
+    [[0.0, 0.0], [0.25, 0.0]]
+
+    References:
+        Crammer and Gentile (2013), Multiclass Classification with Bandit Feedback Using
+        Adaptive Regularization.
+    """
+
+    def __init__(
+        self,
+        classes: Iterable[Hashable],
+        *,
+        eta: float = 1.0,
+        alpha: float = 1.0,
+        diagonal: bool = False,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(classes, seed)
+        self.eta = number("eta", eta, at_least=0, at_most=1e50)
+        self.alpha = number("alpha", alpha, above=-1, at_most=1)
+        self.diagonal = flag("diagonal", diagonal)
+        space = ridge_space(len(self.classes), (1.0 + self.alpha) ** 2, self.diagonal)
+        self._assemble(space, Optimism(self.eta), ConfiditRule(self.alpha))

@@ -1,0 +1,52 @@
+"""How a learner turns scores into the label that it plays."""
+
+import numpy as np
+
+from hitmiss._native.compiler import jitable
+from hitmiss.core import Choice, Explorer, Floats, Ints, Random, Row
+from hitmiss.core._checks import number
+from hitmiss.spaces import Space
+
+__all__ = ["DecayingExploration", "EpsilonExploration", "NoExploration", "mixed_with_uniform"]
+
+
+class EpsilonExploration(Explorer):
+    """With the chance ε a uniformly random label, and otherwise the greedy one."""
+
+    epsilon: float = 0.1
+
+    def choose(self, space: Space, x: Row, scores: Floats, random: Random) -> Choice:
+        return mixed_with_uniform(random.argmax(scores), self.epsilon, len(scores), random)
+
+
+@jitable
+def mixed_with_uniform(greedy: int, epsilon: float, K: int, random: Random) -> Choice:
+    """The greedy class or, with the chance ``epsilon``, any of the K."""
+    played = random.below(K) if random.uniform() < epsilon else greedy
+    return Choice(played, greedy, (1.0 - epsilon) * (played == greedy) + epsilon / K)
+
+
+class DecayingExploration(EpsilonExploration):
+    """Round t explores with the chance ``epsilon / t**decay``."""
+
+    decay: float = 0.5
+    rounds: Ints = np.zeros(1, np.int64)
+
+    def choose(self, space: Space, x: Row, scores: Floats, random: Random) -> Choice:
+        self.rounds[0] += 1
+        epsilon = self.epsilon / self.rounds[0] ** self.decay
+        return mixed_with_uniform(random.argmax(scores), epsilon, len(scores), random)
+
+
+class NoExploration(Explorer):
+    """Always the greedy label."""
+
+    def choose(self, space: Space, x: Row, scores: Floats, random: Random) -> Choice:
+        greedy = random.argmax(scores)
+        return Choice(greedy, greedy, 1.0)
+
+
+def epsilon_exploration(epsilon: float, decay: float = 0.0) -> EpsilonExploration:
+    epsilon = number("epsilon", epsilon, at_least=0, at_most=1)
+    decay = number("decay", decay, at_least=0)
+    return DecayingExploration(epsilon, decay) if decay else EpsilonExploration(epsilon)

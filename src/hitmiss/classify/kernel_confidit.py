@@ -1,0 +1,116 @@
+"""Sparse kernel Confidit: optimism in a kernel space, storing only the rounds that surprise."""
+
+import math
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from hitmiss.core import Choice, Explorer, Floats, Random, Row, Rule
+from hitmiss.core._checks import number
+from hitmiss.core._learner import BanditLearner
+from hitmiss.core._types import Scratch
+from hitmiss.spaces import SecondOrder
+from hitmiss.spaces.budgeted import basis_space, checked_budget
+from hitmiss.spaces.kernel_ridge import kernel_ridge
+from hitmiss.spaces.kernels import Kernel
+
+__all__ = ["KernelConfidit", "LazyOptimism", "SparseConfiditRule"]
+
+
+class LazyOptimism(Explorer):
+    """Plays the highest upper bound, working out a variance only where it could matter."""
+
+    eta: Floats  # one number a class
+    upper: Scratch  # one a class, like the next
+    exact: Scratch
+
+    def choose(self, space: SecondOrder, x: Row, scores: Floats, random: Random) -> Choice:
+        eta, upper, exact = self.eta, self.upper, self.exact
+        for k in range(len(scores)):
+            upper[k] = scores[k] + math.sqrt(eta[k] * space.variance_bound(k, x))
+            exact[k] = False
+        while True:
+            k = random.argmax(upper)
+            if exact[k] or scores[k] > upper[random.argmax_except(upper, k)]:
+                break
+            upper[k] = scores[k] + math.sqrt(eta[k] * space.variance(k, x))
+            exact[k] = True
+        greedy = random.argmax(scores)
+        return Choice(k, k if scores[k] == scores[greedy] else greedy, 1.0)
+
+
+class SparseConfiditRule(Rule):
+    """Regress the played class on ±1, but only in a round that surprises it."""
+
+    threshold: float = 0.3
+
+    def learn(
+        self, space: SecondOrder, x: Row, scores: Floats, choice: Choice, hit: bool, random: Random
+    ) -> float:
+        sign = 1.0 if hit else -1.0
+        loss = max(0.0, 1.0 - sign * scores[choice.played])
+        if loss > (self.threshold if hit else 0.0):
+            space.regress(choice.played, sign, x)
+        return loss
+
+
+def lazy_optimism(eta: float, n_classes: int) -> LazyOptimism:
+    return LazyOptimism(np.full(n_classes, eta), np.zeros(n_classes), np.zeros(n_classes, np.bool_))
+
+
+class KernelConfidit(BanditLearner):
+    """Kernel ridge regression on each class's hits and misses, played optimistically.
+
+    It is GP-UCB or KernelUCB with one regression for each class, fitted only to the rounds with
+    a large enough hinge loss, which is the loss that it reports. `AutoLearner` is this learner
+    with the scales, the width and the ridge estimated as it goes.
+
+    Args:
+        kernel: A `Kernel` that is 1 at distance 0. For a linear model, use `Confidit`.
+        eta: Scales the squared width of the confidence bounds; 0 plays greedily.
+        regularization: The ridge λ. Raise it towards 1 for noisy labels.
+        threshold: Store a hit only if its loss is above this. Any loss stores a miss.
+        budget: The most prototypes kept, in equal shares for the classes. A class that is full
+            merges its least useful prototype with a neighbour. None sets no limit.
+        seed: Fixes how ties break.
+
+    >>> import hitmiss as hm
+    >>> model = hm.KernelConfidit(["cat", "dog"], kernel=hm.Matern(1), regularization=1, seed=0)
+    >>> model.learn([2.0, 0.0], hm.Decision("dog", greedy="dog"), hit=True)
+    1.0
+    >>> model.scores([2.0, 0.0]).round(6).tolist()
+    [0.0, 0.5]
+
+    References:
+        Crammer and Gentile (2013), Multiclass Classification with Bandit Feedback Using
+        Adaptive Regularization.
+        Srinivas, Krause, Kakade and Seeger (2010), Gaussian Process Optimization in the Bandit
+        Setting.
+        Valko, Korda, Munos, Flaounas and Cristianini (2013), Finite-Time Analysis of Kernelised
+        Contextual Bandits.
+    """
+
+    def __init__(
+        self,
+        classes: Iterable[Hashable],
+        *,
+        kernel: Kernel,
+        eta: float = 0.25,
+        regularization: float = 0.01,
+        threshold: float = 0.3,
+        budget: int | None = None,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(classes, seed)
+        if kernel is None:
+            raise TypeError("KernelConfidit needs a kernel; for a linear model, use Confidit")
+        self.kernel = kernel
+        self.eta = number("eta", eta, at_least=0, at_most=1e50)
+        self.regularization = number("regularization", regularization, at_least=1e-6, at_most=1e50)
+        self.threshold = number("threshold", threshold, at_least=0, below=1)
+        self.budget = checked_budget(budget, len(self.classes))
+        self._assemble(
+            kernel_ridge(basis_space(len(self.classes), kernel, self.budget), self.regularization),
+            lazy_optimism(self.eta, len(self.classes)),
+            SparseConfiditRule(self.threshold),
+        )

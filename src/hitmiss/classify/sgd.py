@@ -1,0 +1,109 @@
+"""H-horizon stochastic gradient descent."""
+
+from collections.abc import Hashable, Iterable
+
+from hitmiss.classify.exploration import epsilon_exploration
+from hitmiss.core import Choice, Floats, Random, Row, Rule
+from hitmiss.core._checks import flag, number, whole_number
+from hitmiss.core._learner import BanditLearner
+from hitmiss.spaces import FirstOrder
+from hitmiss.spaces.kernel import ANY_CLASS, KernelSpace, prototype_space
+from hitmiss.spaces.kernels import Kernel
+
+__all__ = ["SGD", "SGDRule"]
+
+
+class SGDRule(Rule):
+    """The step of Zhong and Daucé's Algorithm 2."""
+
+    eta: float = 0.9
+    regularization: float = 0.008
+
+    def learn(
+        self, space: FirstOrder, x: Row, scores: Floats, choice: Choice, hit: bool, random: Random
+    ) -> float:
+        sign = 1.0 if hit else -1.0
+        loss = max(0.0, 1.0 - sign * scores[choice.played])
+        if loss > 0.0:
+            space.shrink(1.0 - self.eta * self.regularization)
+            space.add(choice.played, self.eta * sign, x)
+        return loss
+
+
+class SGD(BanditLearner):
+    """Gradient steps on BPA's loss, remembering only the last ``horizon`` of them.
+
+    The linear form stores prototypes too, since it has to take old steps back out.
+
+    Args:
+        epsilon: The chance of playing a uniformly random label.
+        decay: Round t explores with the chance ``epsilon / t**decay``.
+        eta: The step size.
+        regularization: The paper's λ. Each update shrinks the earlier ones by 1 - ηλ.
+        horizon: The paper's H, the most prototypes kept.
+        per_class: Keep ``horizon`` prototypes for each class, as the first author's program
+            does, instead of that many in all.
+        hit_margin: The score asked of a hit: 1 in the paper, 0 in that program.
+        kernel: A `Kernel`, or None for a linear model.
+        seed: Fixes exploration and how ties break.
+
+    >>> import hitmiss as hm
+    >>> model = hm.SGD(["cat", "dog"], eta=0.5, regularization=1.0, seed=0)
+    >>> for x in ([1.0, 0.0], [0.0, 1.0]):
+    ...     _ = model.learn(x, hm.Decision("dog", greedy="dog"), hit=True)
+    >>> model.scores([1.0, 0.0]).tolist(), model.n_prototypes
+    ([0.0, 0.25], 2)
+
+    References:
+        Zhong and Daucé (2016), Sparse Online Learning with Bandit Feedback, Algorithm 2.
+        Kivinen, Smola and Williamson (2004), Online Learning with Kernels.
+    """
+
+    def __init__(
+        self,
+        classes: Iterable[Hashable],
+        *,
+        epsilon: float = 0.1,
+        decay: float = 0.0,
+        eta: float = 0.9,
+        regularization: float = 0.008,
+        horizon: int = 500,
+        per_class: bool = False,
+        hit_margin: float = 1.0,
+        kernel: Kernel | None = None,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(classes, seed)
+        explorer = epsilon_exploration(epsilon, decay)
+        self.epsilon, self.decay = explorer.epsilon, float(decay)
+        self.eta = number("eta", eta, above=0, at_most=1e50)
+        self.regularization = number("regularization", regularization, at_least=0)
+        number("eta * regularization", self.eta * self.regularization, below=1)
+        self.horizon = whole_number("horizon", horizon, at_least=1, at_most=2**62)
+        self.per_class = flag("per_class", per_class)
+        self.hit_margin = number("hit_margin", hit_margin, at_least=0, at_most=1e50)
+        self.kernel = kernel
+        rule = Horizon(
+            SGDRule(self.eta, self.regularization), self.horizon, self.per_class, self.hit_margin
+        )
+        self._assemble(prototype_space(len(self.classes), kernel), explorer, rule)
+
+
+class Horizon(Rule):
+    """Runs the step, then forgets the prototype that has passed the horizon."""
+
+    step: SGDRule
+    horizon: int
+    per_class: bool
+    hit_margin: float
+
+    def learn(
+        self, space: KernelSpace, x: Row, scores: Floats, choice: Choice, hit: bool, random: Random
+    ) -> float:
+        score = scores[choice.played]
+        loss = max(0.0, self.hit_margin - score if hit else 1.0 + score)
+        if loss > 0.0:
+            scores[choice.played] = 0.0  # so that the step is taken, whatever the margin
+            self.step.learn(space, x, scores, choice, hit, random)
+            space.forget_beyond(self.horizon, choice.played if self.per_class else ANY_CLASS)
+        return loss

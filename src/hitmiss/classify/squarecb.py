@@ -1,0 +1,108 @@
+"""SquareCB: any online regression becomes a contextual bandit."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+
+from hitmiss.core import Choice, Explorer, Floats, Ints, Random, Row, Rule
+from hitmiss.core._checks import number
+from hitmiss.core._learner import BanditLearner
+from hitmiss.spaces import FirstOrder, SecondOrder
+from hitmiss.spaces.budgeted import additive_space
+from hitmiss.spaces.ridge import ridge_space
+
+__all__ = ["GradientOracle", "InverseGapWeighting", "RidgeOracle", "SquareCB"]
+
+
+class InverseGapWeighting(Explorer):
+    """Try a class less often the further its prediction trails the leader's."""
+
+    gamma: float = 10.0
+    growth: float = 0.5
+    rounds: Ints = np.zeros(1, np.int64)
+
+    def choose(self, space: Any, x: Row, scores: Floats, random: Random) -> Choice:
+        self.rounds[0] += 1
+        gamma = self.gamma * self.rounds[0] ** self.growth
+        leader, draw, spent = random.argmax(scores), random.uniform(), 0.0
+        for k in range(len(scores)):
+            if k != leader:
+                gap = min(1.0, max(0.0, scores[leader])) - min(1.0, max(0.0, scores[k]))
+                probability = 1.0 / (len(scores) + gamma * gap)
+                spent += probability
+                if draw < spent:
+                    return Choice(k, leader, probability)
+        return Choice(leader, leader, 1.0 - spent)
+
+
+class RidgeOracle(Rule):
+    """Predict the chance of a hit by ridge regression."""
+
+    def learn(
+        self, space: SecondOrder, x: Row, scores: Floats, choice: Choice, hit: bool, random: Random
+    ) -> float:
+        space.regress(choice.played, 1.0 if hit else 0.0, x)
+        return (hit - scores[choice.played]) ** 2
+
+
+class GradientOracle(Rule):
+    """Predict it by steps that each remove the share ``eta`` of the error."""
+
+    eta: float
+
+    def learn(
+        self, space: FirstOrder, x: Row, scores: Floats, choice: Choice, hit: bool, random: Random
+    ) -> float:
+        residual, length = hit - scores[choice.played], space.squared_norm(x)
+        if length > 0.0:
+            space.add(choice.played, self.eta * residual / length, x)
+        return residual**2
+
+
+class SquareCB(BanditLearner):
+    """Predict each class's chance of a hit, and try a class less the further it trails.
+
+    A class that trails the leader by a gap, with predictions clipped to [0, 1], is played with
+    the chance 1 / (K + γ · gap). The loss is the played class's squared error.
+
+    Args:
+        gamma: How greedy to be. Round t uses γ = ``gamma * t**growth``.
+        growth: 0 keeps γ fixed, as in the paper; 0.5 suits a stream of unknown length.
+        eta: None predicts by ridge regression, at O(d²) a round. A number predicts by gradient
+            steps that each remove that share of the error, at O(d), as wide data needs.
+        seed: Fixes exploration and how ties break.
+
+    >>> import hitmiss as hm
+    >>> model = hm.SquareCB(["cat", "dog"], seed=0)
+    >>> model.learn([1.0, 0.0], hm.Decision("dog", greedy="dog"), hit=True)
+    1.0
+    >>> model.weights.tolist()
+    [[0.0, 0.0], [0.5, 0.0]]
+
+    References:
+        Foster and Rakhlin (2020), Beyond UCB: Optimal and Efficient Contextual Bandits with
+        Regression Oracles.
+    """
+
+    def __init__(
+        self,
+        classes: Iterable[Hashable],
+        *,
+        gamma: float = 10.0,
+        growth: float = 0.5,
+        eta: float | None = None,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(classes, seed)
+        self.gamma = number("gamma", gamma, at_least=0, at_most=1e20)
+        self.growth = number("growth", growth, at_least=0, at_most=1)
+        self.eta = None if eta is None else number("eta", eta, above=0, at_most=1)
+        explorer = InverseGapWeighting(self.gamma, self.growth)
+        if self.eta is None:
+            space = ridge_space(len(self.classes), 1.0, diagonal=False)
+            self._assemble(space, explorer, RidgeOracle())
+        else:
+            self._assemble(
+                additive_space(len(self.classes), None), explorer, GradientOracle(self.eta)
+            )

@@ -1,0 +1,27 @@
+"""What every algorithm is written in terms of: learners, rules, rows and random numbers."""
+
+from hitmiss.core._decision import Choice, Decision
+from hitmiss.core._learner import Learner
+from hitmiss.core._plain import PlainLearner
+from hitmiss.core._random import Random
+from hitmiss.core._rows import Row
+from hitmiss.core._rule import Explorer, Rule
+from hitmiss.core._simulate import Interrupted, simulate
+from hitmiss.core._trace import Trace
+from hitmiss.core._types import Floats, Ints
+
+__all__ = [
+    "Choice",
+    "Decision",
+    "Explorer",
+    "Floats",
+    "Interrupted",
+    "Ints",
+    "Learner",
+    "PlainLearner",
+    "Random",
+    "Row",
+    "Rule",
+    "Trace",
+    "simulate",
+]

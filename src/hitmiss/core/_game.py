@@ -1,0 +1,100 @@
+"""The rounds of the game, for every classifier and online booster.
+
+Single steps and whole runs call the same methods in the same order, so they agree exactly. They
+run compiled or, line for line the same, in Python. Compiled code cannot grow a space, so a step
+that finds too little room for a round's ``additions`` stops and says so.
+"""
+
+from typing import Any, NamedTuple
+
+from hitmiss._native.compiler import jit
+from hitmiss.core._decision import Choice
+from hitmiss.core._random import Random
+from hitmiss.core._rows import Row, Rows
+from hitmiss.core._types import Floats, Ints
+
+
+class Record(NamedTuple):
+    """The arrays that a run fills, one entry a round. Labels are class positions."""
+
+    played: Ints
+    greedy: Ints
+    loss: Floats
+    prototypes: Ints
+
+
+class HitOrMiss(NamedTuple):
+    """Tells a rule only whether the label played was the true one, y."""
+
+    rule: Any
+
+    def tell(self, space: Any, x: Row, scores: Any, choice: Choice, y: int, random: Random) -> Any:
+        return self.rule.learn(space, x, scores, choice, choice.played == y, random)
+
+
+class TrueLabel(NamedTuple):
+    """Tells a rule the true label."""
+
+    rule: Any
+
+    def tell(self, space: Any, x: Row, scores: Any, choice: Choice, y: int, random: Random) -> Any:
+        return self.rule.learn_label(space, x, scores, y, random)
+
+
+@jit
+def score(space: Any, x: Row, out: Any) -> None:
+    space.scores(x, out)
+
+
+@jit
+def act(explorer: Any, space: Any, scores: Any, random: Random, x: Row) -> tuple[int, int, float]:
+    space.scores(x, scores)
+    choice = explorer.choose(space, x, scores, random)
+    return choice.played, choice.greedy, choice.probability
+
+
+@jit
+def learn(
+    rule: Any, space: Any, scores: Any, random: Random, additions: int, x: Row, told: Any
+) -> tuple[bool, float]:
+    if not space.has_room(additions, x):
+        return False, 0.0
+    played, greedy, probability, hit = told
+    space.scores(x, scores)  # afresh: with late feedback, the scores that act saw are stale
+    return True, rule.learn(space, x, scores, Choice(played, greedy, probability), hit, random)
+
+
+@jit
+def learn_label(
+    rule: Any, space: Any, scores: Any, random: Random, additions: int, x: Row, y: int
+) -> tuple[bool, float]:
+    if not space.has_room(additions, x):
+        return False, 0.0
+    space.scores(x, scores)
+    return True, rule.learn_label(space, x, scores, y, random)
+
+
+@jit
+def play(
+    explorer: Any,
+    feedback: Any,
+    space: Any,
+    scores: Any,
+    random: Random,
+    additions: int,
+    rows: Rows,
+    truth: Ints,
+    record: Record,
+    start: int,
+) -> int:
+    """Play from round ``start`` on, and return the first round that was not played."""
+    for t in range(start, len(truth)):
+        x = rows.row(t)
+        if not space.has_room(additions, x):
+            return t
+        space.scores(x, scores)
+        choice = explorer.choose(space, x, scores, random)
+        record.loss[t] = feedback.tell(space, x, scores, choice, truth[t], random)
+        record.greedy[t], record.prototypes[t] = choice.greedy, space.size()
+        record.played[t] = choice.played
+    return len(truth)

@@ -1,0 +1,87 @@
+"""Class labels, and the positions 0, ..., K - 1 that compiled code uses for them."""
+
+import reprlib
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hitmiss._native.lazy import pd
+from hitmiss.core._types import Ints
+
+
+def plain(label: Any) -> Any:
+    """A NumPy number or string as the Python value that it holds."""
+    return label.item() if isinstance(label, np.number | np.bool_ | np.character) else label
+
+
+def class_tuple(classes: Iterable[Hashable]) -> tuple[Any, ...]:
+    """Check the ``classes`` argument of a learner."""
+    if isinstance(classes, str | bytes) or not isinstance(classes, Iterable):
+        raise TypeError(f"classes must list the labels, such as range(3), not {classes!r}")
+    if isinstance(classes, set | frozenset):
+        classes = sorted(classes, key=repr)  # a set's order changes between processes
+    labels = tuple(plain(label) for label in classes)
+    seen: set[Any] = set()
+    for label in labels:
+        if not isinstance(label, Hashable):
+            raise TypeError(f"class labels must be hashable, and {label!r} is not")
+        if type(label).__name__ == "NAType" or label != label:
+            raise ValueError(f"classes holds a missing value, {label!r}")
+        if label in seen:
+            raise ValueError(f"classes lists {label!r} more than once")
+        seen.add(label)
+    if len(labels) < 2:
+        raise ValueError(f"classes must hold at least two labels, not {len(labels)}")
+    return labels
+
+
+def label_array(labels: Sequence[Any]) -> NDArray[Any]:
+    """Labels in a 1-D array that keeps each one's type, tuples and mixed types too."""
+    if {type(label) for label in labels} in ({int}, {float}, {bool}):
+        return np.array(labels)
+    return np.fromiter(labels, dtype=object, count=len(labels))
+
+
+def unknown_label(label: Any, classes: Sequence[Any], where: str = "") -> ValueError:
+    shown = reprlib.Repr()
+    shown.maxlist = 30
+    return ValueError(
+        f"unknown label {plain(label)!r}{where}; the classes are {shown.repr(list(classes))}"
+    )
+
+
+def factorize(y: Any) -> tuple[Ints, list[Any]]:
+    """The distinct labels, and each row's position among them."""
+    if isinstance(y, str | bytes) or not isinstance(y, Iterable):
+        raise TypeError(f"y must hold one label for each row, not {y!r}")
+    values = np.asarray(y) if hasattr(y, "__array__") else label_array(list(y))
+    if values.ndim != 1:
+        raise ValueError(f"y must hold one label for each row, but has shape {values.shape}")
+    if values.dtype.kind in "iu" and 0 <= values.min(initial=0) <= values.max(initial=0) < 2**16:
+        present = np.bincount(values.astype(np.int64, copy=False)) > 0  # without loading pandas
+        return (np.cumsum(present) - 1)[values], np.flatnonzero(present).tolist()
+    try:
+        codes, distinct = pd.factorize(values)
+    except TypeError as error:
+        raise TypeError(f"labels must be hashable: {error}") from None
+    labels = [plain(label) for label in distinct]
+    missing = np.flatnonzero(codes < 0)
+    for row in missing:
+        if values[row] is not None:  # None is a label like any other
+            raise ValueError(f"the label in row {row} is missing ({values[row]})")
+    if len(missing):
+        codes[missing] = len(labels)
+        labels.append(None)
+    return codes.astype(np.int64, copy=False), labels
+
+
+def encode(y: Any, classes: Sequence[Any]) -> Ints:
+    """Each row's position in ``classes``."""
+    codes, labels = factorize(y)
+    positions = {label: k for k, label in enumerate(classes)}
+    for code, label in enumerate(labels):
+        if label not in positions:
+            raise unknown_label(label, classes, f" in row {np.argmax(codes == code)}")
+    return np.array([positions[label] for label in labels], dtype=np.int64)[codes]

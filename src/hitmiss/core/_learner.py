@@ -1,0 +1,180 @@
+"""The interface that every classifier shares: labels and raw features in, decisions out."""
+
+import copy
+from collections.abc import Hashable, Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+
+from hitmiss._native.lazy import is_sparse
+from hitmiss.core import _game
+from hitmiss.core._checks import flag, number
+from hitmiss.core._decision import Decision
+from hitmiss.core._labels import class_tuple, unknown_label
+from hitmiss.core._model import Model
+from hitmiss.core._random import seeded
+from hitmiss.core._rows import Matrix, Row, Rows, as_numbers, every_index, is_ordinary
+from hitmiss.core._schema import Schema, named_row, read_examples
+from hitmiss.core._types import Floats, Ints
+
+
+class Learner(Model):
+    """The base of every online classifier and booster.
+
+    A *space* scores the classes, an *explorer* chooses the label to play, and a *rule* learns.
+    This class checks input and translates labels, so that those parts see only rows and
+    positions. Every check comes before the first change of state.
+    """
+
+    _one_hot: ClassVar[bool] = True  # False asks for category codes, as trees want
+    _additions = 2  # the most prototypes that one round can add
+
+    def __init__(self, classes: Iterable[Hashable], seed: int | None) -> None:
+        super().__init__()
+        self.classes = class_tuple(classes)
+        self._positions = {label: k for k, label in enumerate(self.classes)}
+        self._random = seeded(seed)
+        self.seed = None if seed is None else int(seed)
+        self._schema: Schema | None = None
+        self._width = 0
+
+    def act(self, x: Any) -> Decision:
+        """Choose a label for one example: a vector, a sparse row, a Series or a dict."""
+        played, greedy, probability = self._call_step(_game.act, self._row(x))
+        return Decision(self.classes[played], self.classes[greedy], probability, self._context())
+
+    def scores(self, x: Any) -> Floats:
+        """One score for each class, in the order of ``classes``. Changes nothing."""
+        row, width, schema = self._read_row(x)
+        model = self
+        if width != self._width or schema is not self._schema:  # a first example, or a new category
+            model = copy.deepcopy(self)
+            model._adopt(width, schema, row)
+        return model._scores(row)
+
+    @property
+    def n_prototypes(self) -> int:
+        """How many examples the model stores; zero for one that keeps only weights."""
+        return int(self._space.size())
+
+    @property
+    def weights(self) -> Floats:
+        """A copy of a linear model's weights, with a row for each class."""
+        if not hasattr(self._space, "_by_class"):
+            raise AttributeError("this model keeps prototypes or trees, not weights; use scores(x)")
+        return self._space._by_class()
+
+    def _assemble(self, space: Any, explorer: Any, rule: Any) -> None:
+        self._space, self._explorer, self._rule = space, explorer, rule
+
+    def _step_parts(self) -> dict[str, Any]:
+        return self._game_parts(
+            self._space, self._explorer, self._rule, np.zeros(len(self.classes))
+        )
+
+    def _game_parts(self, space: Any, explorer: Any, rule: Any, scores: Any) -> dict[str, Any]:
+        feedback = (_game.HitOrMiss if hasattr(self, "learn") else _game.TrueLabel)(rule)
+        parts = {"space": space, "explorer": explorer, "rule": rule, "feedback": feedback}
+        return parts | {"scores": scores, "random": self._random, "additions": self._additions}
+
+    def _scores(self, x: Row) -> Floats:
+        scores = np.empty(len(self.classes))
+        self._call_step(_game.score, x, scores)
+        return scores
+
+    def _context(self) -> Any:
+        """What `learn` will need from the decision just made."""
+        return None
+
+    def _update(self, step: Any, x: Row, told: Any) -> float:
+        while not (result := self._call_step(step, x, told))[0]:
+            self._reserve(self._additions, self._additions * len(x.values))
+        return float(result[1])
+
+    def _play(self, rows: Rows, truth: Ints, record: _game.Record, start: int = 0) -> None:
+        """Act and learn up to round ``len(truth)``, exactly as stepping by hand would."""
+        while (start := self._call_step(_game.play, rows, truth, record, start)) < len(truth):
+            self._reserve(self._additions, self._additions * len(rows.row(start).values))
+
+    def _reserve(self, additions: int, entries: int) -> None:
+        if (space := self._space._reserved(additions, entries)) is not self._space:
+            self._space = space
+
+    def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
+        """Make room for ``width`` features, the new ones last; or raise and change nothing."""
+        if width != self._width:
+            self._space = self._space._widened(width, int(np.count_nonzero(x.values)))
+
+    def _position(self, label: Any) -> int:
+        try:
+            return self._positions[label]
+        except (KeyError, TypeError):
+            raise unknown_label(label, self.classes) from None
+
+    def _row(self, x: Any) -> Row:
+        row, width, schema = self._read_row(x)
+        self._adopt(width, schema, row)
+        return row
+
+    def _adopt(self, width: int, schema: Schema | None, x: Row) -> None:
+        if width != self._width or schema is not self._schema:
+            self._widen(width, schema, x)
+            self._width, self._schema = width, schema
+
+    def _read_row(self, x: Any) -> tuple[Row, int, Schema | None]:
+        if (
+            type(x) is np.ndarray
+            and x.shape == (self._width,)
+            and x.dtype.kind in "biuf"
+            and self._width > 0
+            and (self._schema is None or not self._schema.codes)
+        ):
+            values = x.astype(np.float64)
+            values.setflags(write=False)
+            if is_ordinary(values):
+                return Row(every_index(self._width), values), self._width, self._schema
+        if (frame := named_row(x)) is not None:
+            x = frame
+        else:
+            x = x if is_sparse(x) else as_numbers(x, "x")
+            x = x.reshape(1, -1) if x.ndim == 1 else x
+        if x.ndim != 2 or x.shape[0] != 1:
+            raise ValueError(f"x must be one example, but has shape {x.shape}")
+        matrix, schema = self._read(x, "x")
+        return matrix.block(0, 1).row(0), matrix.width, schema
+
+    def _read(self, X: Any, name: str) -> tuple[Matrix, Schema | None]:
+        matrix, schema = read_examples(X, name, self._width, self._schema, self._one_hot)
+        if self._one_hot:  # the others, trees and `AutoLearner`, treat every scale alike
+            matrix.warn_of_scales(getattr(vars(self).get("_space"), "widest_ratio", np.inf))
+        return matrix, schema
+
+
+class BanditLearner(Learner):
+    """A learner that is told only whether the label that it played was right."""
+
+    def learn(self, x: Any, decision: Decision, hit: bool) -> float:
+        """Update on the feedback for one decision, and return the round's loss.
+
+        Feedback may come late or out of order, since scores are computed afresh. Each call is
+        one update: feedback given twice counts twice.
+        """
+        if not isinstance(decision, Decision):
+            raise TypeError(f"decision must be the Decision that act returned, not {decision!r}")
+        played, greedy = self._position(decision.label), self._position(decision.greedy)
+        probability = decision.probability
+        if type(probability) is not float or not 1e-50 <= probability <= 1.0:
+            probability = number("decision.probability", probability, at_least=1e-50, at_most=1)
+        return self._learn(x, (played, greedy, probability, flag("hit", hit)), decision.context)
+
+    def _learn(self, x: Any, told: tuple[int, int, float, bool], context: Any) -> float:
+        return self._update(_game.learn, self._row(x), told)
+
+
+class SupervisedLearner(Learner):
+    """A learner that is told the true label."""
+
+    def learn_label(self, x: Any, label: Hashable) -> float:
+        """Update on one labelled example, and return the round's loss."""
+        position = self._position(label)
+        return self._update(_game.learn_label, self._row(x), position)

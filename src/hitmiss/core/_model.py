@@ -1,0 +1,132 @@
+"""What every learner, booster and policy shares: fixed settings, a lock, and compiled steps."""
+
+import copy
+import inspect
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache, partial, wraps
+from typing import Any, ClassVar, Self
+
+from hitmiss._native.binding import machine_code
+from hitmiss._native.cache import is_built_in
+from hitmiss.core._random import PythonRandom
+
+FORMAT = 2  # of saved models and pickles
+_SIZES = ("classes", "n_arms", "n_learners")
+
+
+def _atomic(method: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(method)
+    def atomic(self: "Model", /, *arguments: Any, **keywords: Any) -> Any:
+        with self._model_lock:
+            return method(self, *arguments, **keywords)
+
+    return atomic
+
+
+@cache
+def _parameters(code: Any) -> tuple[str, ...]:
+    return tuple(inspect.signature(code).parameters)
+
+
+class Model:
+    """A subclass keeps each argument in an attribute of the same name, which is read-only.
+
+    Every public method and property of the library's subclasses holds the model's lock.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", "_bound_steps", "_model_lock")  # neither is state
+    _bound_steps: dict[Any, Callable[..., Any]]
+    _migrate: ClassVar[Callable[[Any, dict[str, Any], int], None]]  # `hitmiss.storage` supplies it
+
+    def __init_subclass__(cls) -> None:
+        for name, member in vars(cls).items() if is_built_in(cls) else ():
+            if name[0] != "_" and inspect.isfunction(member):
+                setattr(cls, name, _atomic(member))
+            elif name[0] != "_" and isinstance(member, property) and member.fget:
+                setattr(cls, name, property(_atomic(member.fget)))
+
+    def __init__(self) -> None:
+        self._model_lock = threading.RLock()
+
+    def __repr__(self) -> str:
+        shown = (
+            f"<{len(value)} classes>" if name == "classes" else f"{name}={value!r}"
+            for name, value in self._settings().items()
+        )
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._check_not_fixed(name)
+        object.__setattr__(self, name, value)
+        object.__setattr__(self, "_bound_steps", {})  # they may hold what was just replaced
+
+    def __delattr__(self, name: str) -> None:
+        self._check_not_fixed(name)
+        object.__delattr__(self, name)
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._model_lock:  # a copy, since pickle reads it after the lock is gone
+            return copy.deepcopy(vars(self), {id(self): self}) | {"_format": FORMAT}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Model.__init__(self)
+        vars(self).update(state)
+        Model._migrate(self, vars(self), vars(self).pop("_format", 1))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        with self._model_lock:
+            twin.__setstate__(copy.deepcopy(vars(self), memo) | {"_format": FORMAT})
+        return twin
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)  # a copy that shared arrays would damage the original
+
+    def _check_not_fixed(self, name: str) -> None:
+        """Compiled code holds its own copy of each setting, and trusts the sizes."""
+        if name[0] != "_" and (name in vars(self) or name == "full_feedback"):
+            kind: Any = type(self)
+            if is_built_in(kind) or name in _SIZES or name in _parameters(kind):
+                raise AttributeError(f"{name} is fixed when the model is made; make a new model")
+
+    def _settings(self) -> dict[str, Any]:
+        kind: Any = type(self)
+        return {name: getattr(self, name) for name in _parameters(kind) if hasattr(self, name)}
+
+    def _step_parts(self) -> dict[str, Any]:
+        """What the model's steps work on, by the names of their first parameters."""
+        raise NotImplementedError
+
+    def _call_step(self, step: Any, *arguments: Any) -> Any:
+        """Call a step, whose further arguments must have the same types every time."""
+        if step not in self._bound_steps:
+            self._bound_steps[step] = self._bind_step(step, *arguments)
+        return self._bound_steps[step](*arguments)
+
+    def _bind_step(self, step: Any, *arguments: Any) -> Callable[..., Any]:
+        plain, known = getattr(step, "py_func", step), self._step_parts()
+        parts = {name: known[name] for name in _parameters(plain) if name in known}
+        return machine_code(step, list(parts.values()), arguments) or partial(
+            plain, *self._in_python(step, parts).values()
+        )
+
+    def _in_python(self, step: Any, parts: dict[str, Any]) -> dict[str, Any]:
+        """The parts for a step that cannot run compiled."""
+        return parts | {"random": PythonRandom(*parts["random"])} if "random" in parts else parts
+
+
+def lock_of(model: Any) -> AbstractContextManager[Any]:
+    """For a function that uses a model to be atomic too."""
+    return model._model_lock if isinstance(model, Model) else nullcontext()
+
+
+def runs_compiled(model: Any, base: type, steps: tuple[str, ...]) -> bool:
+    """False for a subclass that overrides a step, which the compiled loop would bypass."""
+    return isinstance(model, base) and all(
+        getattr(getattr(model, step), "__module__", "").startswith("hitmiss.")
+        and step not in vars(model)
+        for step in steps
+        if hasattr(model, step)
+    )

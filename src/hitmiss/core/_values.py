@@ -1,0 +1,110 @@
+"""Python values as strict JSON. One that JSON lacks becomes an object with one key, its tag."""
+
+import datetime
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+
+from hitmiss._native.lazy import pd
+from hitmiss._native.parts import Part
+
+# What decoding can raise when it is given JSON that encoding did not write.
+MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+
+
+def _sorted(items: Any) -> list[Any]:
+    return sorted(items, key=repr)
+
+
+# tag: the type, how to take a value apart, and how to put it together again
+_FORMS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
+    "float": (float, repr, float),
+    "tuple": (tuple, list, tuple),
+    "dict": (dict, lambda value: [list(item) for item in value.items()], dict),
+    "set": (set, _sorted, set),
+    "frozenset": (frozenset, _sorted, frozenset),
+    "range": (range, lambda value: [value.start, value.stop, value.step], lambda p: range(*p)),
+    "bytes": (bytes, bytes.hex, bytes.fromhex),
+    "complex": (complex, lambda value: [value.real, value.imag], lambda parts: complex(*parts)),
+    "decimal": (Decimal, str, Decimal),
+    "fraction": (Fraction, lambda value: list(value.as_integer_ratio()), lambda p: Fraction(*p)),
+    "uuid": (UUID, str, UUID),
+    "date": (datetime.date, str, datetime.date.fromisoformat),
+    "time": (datetime.time, str, datetime.time.fromisoformat),
+    "datetime": (datetime.datetime, str, datetime.datetime.fromisoformat),
+    "timedelta": (
+        datetime.timedelta,
+        lambda value: [value.days, value.seconds, value.microseconds],
+        lambda parts: datetime.timedelta(*parts),
+    ),
+}
+_TAGS = {kind: tag for tag, (kind, _, _) in _FORMS.items()}
+_PANDAS_TAGS = ("timestamp", "duration", "period", "interval", "na", "nat")
+
+
+@cache
+def _add_pandas_forms() -> None:
+    forms: Any = {
+        "timestamp": (pd.Timestamp, pd.Timestamp.isoformat, pd.Timestamp),
+        "duration": (pd.Timedelta, pd.Timedelta.isoformat, pd.Timedelta),
+        "period": (pd.Period, lambda value: [str(value), value.freqstr], lambda p: pd.Period(*p)),
+        "interval": (pd.Interval, lambda v: [v.left, v.right, v.closed], lambda p: pd.Interval(*p)),
+        "na": (type(pd.NA), lambda value: None, lambda parts: pd.NA),
+        "nat": (type(pd.NaT), lambda value: None, lambda parts: pd.NaT),
+    }
+    _FORMS.update(forms)
+    _TAGS.update({kind: tag for tag, (kind, _, _) in forms.items()})
+
+
+class Encoder:
+    def encode(self, value: Any) -> Any:
+        kind = type(value)
+        if value is None or kind in (bool, int, str) or (kind is float and math.isfinite(value)):
+            return value
+        if kind is list:
+            return [self.encode(item) for item in value]
+        if kind.__module__.startswith("pandas"):
+            _add_pandas_forms()
+        if tag := _TAGS.get(kind):
+            return {tag: self.encode(_FORMS[tag][1](value))}
+        if isinstance(value, np.character):
+            return self.encode(value.item())
+        if isinstance(value, np.datetime64 | np.timedelta64):
+            return {"scalar": [value.dtype.name, int(value.astype(np.int64))]}
+        if isinstance(value, np.number | np.bool_) and not isinstance(value.item(), np.generic):
+            return {"scalar": [value.dtype.name, self.encode(value.item())]}
+        return self.other(value)
+
+    def other(self, value: Any) -> Any:
+        if isinstance(value, Part):
+            raise TypeError(f"{type(value).__name__} is a class of your own; use pickle for those")
+        raise TypeError(
+            f"{value!r:.60} is of type {type(value).__name__}, which cannot be stored without "
+            "pickle. Labels can be numbers, text, dates and tuples of them; for an Enum, use its "
+            "names or values"
+        )
+
+
+class Decoder:
+    def decode(self, node: Any) -> Any:
+        if isinstance(node, list):
+            return [self.decode(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        ((tag, body),) = node.items()
+        if tag in _PANDAS_TAGS:
+            _add_pandas_forms()
+        if tag in _FORMS:
+            return _FORMS[tag][2](self.decode(body))
+        if tag == "scalar" and np.dtype(body[0]).kind in "biufcmM":
+            return np.array(self.decode(body[1])).astype(body[0])[()]
+        return self.other(tag, body)
+
+    def other(self, tag: str, body: Any) -> Any:
+        raise ValueError(f"unknown tag {tag!r}")

@@ -1,0 +1,9 @@
+"""Where weights live. A rule is written against one of two protocols, and runs in any such space.
+
+The spaces in ``linear``, ``kernel`` and ``budgeted`` are `FirstOrder`. Those in ``ridge`` and
+``kernel_ridge`` are `SecondOrder`.
+"""
+
+from hitmiss.spaces._protocols import FirstOrder, SecondOrder, Space
+
+__all__ = ["FirstOrder", "SecondOrder", "Space"]

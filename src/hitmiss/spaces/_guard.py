@@ -1,0 +1,135 @@
+"""What stands between a user's rule or explorer and a space, which checks nothing itself."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hitmiss._native.compiler import jitable
+from hitmiss.core import Choice, Floats, Ints, Random, Row
+from hitmiss.core._types import Scratch
+
+# The space's own indices are right once the arguments are, and checking them would slow it.
+_trusting = jitable(boundscheck=False)
+
+
+class GuardedSpace(NamedTuple):
+    """Both protocols of a space, for one round, with every argument checked."""
+
+    space: Any
+    x: Row
+    guard: Any
+
+    @_trusting
+    def squared_norm(self, x: Row) -> float:
+        return np.float64(
+            self.space.squared_norm(x)
+        )  # so that Python divides as compiled code does
+
+    @_trusting
+    def add(self, k: int, step: float, x: Row) -> None:
+        self.prepare(k, x)
+        self.change(step)
+        self.space.add(k, float(step), self.x)
+
+    @_trusting
+    def shrink(self, factor: float) -> None:
+        _check_finite(factor)
+        self.space.shrink(float(factor))
+
+    @_trusting
+    def regress(self, k: int, target: float, x: Row, weight: float = 1.0) -> None:
+        if not 1e-50 <= weight <= 1e50:
+            raise ValueError("the weight given to space.regress must lie between 1e-50 and 1e50")
+        self.prepare(k, x)
+        self.change(target)
+        self.space.regress(k, float(target), self.x, float(weight))
+
+    @_trusting
+    def variance(self, k: int, x: Row) -> float:
+        self.prepare(k, x)
+        return np.float64(self.space.variance(k, self.x))
+
+    @_trusting
+    def variance_bound(self, k: int, x: Row) -> float:
+        self.prepare(k, x)
+        return np.float64(self.space.variance_bound(k, self.x))
+
+    @_trusting
+    def variances(self, x: Row, out: Floats) -> None:
+        if len(out) != len(self.guard.spare):
+            raise IndexError("space.variances needs an array with one place for each class")
+        self.prepare(0, x)
+        self.space.variances(self.x, out)
+
+    def size(self) -> int:
+        return self.space.size()
+
+    def prepare(self, k: int, x: Row) -> None:
+        if not 0 <= k < len(self.guard.spare):
+            raise IndexError("the class given to the space is out of range: it must be 0 to K - 1")
+        if not (_is_same(x.values, self.x.values) and _is_same(x.indices, self.x.indices)):
+            raise ValueError("a space takes only the round's own example, x")
+        if self.guard.outdated[0]:
+            self.space.scores(self.x, self.guard.spare)
+            self.guard.outdated[0] = 0
+
+    def change(self, amount: float) -> None:
+        _check_finite(amount)
+        if not self.space.has_room(1, self.x):
+            raise ValueError("a rule with a kernel may store x at most 2K times in a round")
+        self.guard.outdated[0] = self.guard.remembers
+
+
+@jitable
+def _is_same(a: Any, b: Any) -> bool:
+    return len(a) == len(b) and a.ctypes.data == b.ctypes.data
+
+
+@jitable
+def _check_finite(amount: float) -> None:
+    if not math.isfinite(amount):
+        raise ValueError("the rule gave the space NaN or infinity; did it divide by a zero norm?")
+
+
+@jitable
+def _as_loss(loss: Any) -> float:
+    if loss is None:
+        return math.nan
+    return loss + 0.0
+
+
+class _Guard(NamedTuple):
+    remembers: bool
+    outdated: Ints  # one number: whether the space has changed since it scored x
+    spare: Scratch  # one number a class
+
+
+class Guarded(NamedTuple):
+    """A rule or an explorer that sees only a `GuardedSpace`."""
+
+    part: Any
+    guard: _Guard
+
+    def choose(self, space: Any, x: Row, scores: Floats, random: Random) -> Choice:
+        choice = self.part.choose(GuardedSpace(space, x, self.guard), x, scores, random)
+        played, greedy, probability = choice
+        if not (0 <= played < len(scores) and 0 <= greedy < len(scores)):
+            raise IndexError("the explorer chose a class out of range: it must be 0 to K - 1")
+        if not 1e-50 <= probability <= 1.0 + 1e-9 or played % 1 or greedy % 1:
+            raise ValueError("a Choice holds two whole numbers and a probability in (0, 1]")
+        return Choice(int(played), int(greedy), min(float(probability), 1.0))
+
+    def learn(self, space: Any, x: Row, scores: Floats, choice: Any, hit: bool, random: Any) -> Any:
+        self.guard.outdated[0] = 0
+        guarded = GuardedSpace(space, x, self.guard)
+        return _as_loss(self.part.learn(guarded, x, scores, choice, hit, random))
+
+    def learn_label(self, space: Any, x: Row, scores: Floats, y: int, random: Random) -> float:
+        self.guard.outdated[0] = 0
+        guarded = GuardedSpace(space, x, self.guard)
+        return _as_loss(self.part.learn_label(guarded, x, scores, y, random))
+
+
+def guarded(part: Any, space: Any, n_classes: int) -> Guarded:
+    return Guarded(part, _Guard(space.remembers, np.zeros(1, np.int64), np.zeros(n_classes)))

@@ -1,0 +1,179 @@
+"""A kernel space that can keep to a budget, because it knows each class's Gram matrix."""
+
+import math
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from hitmiss._native.fastmath import aligned_zeros, dot, lowest
+from hitmiss.core._checks import whole_number
+from hitmiss.core._memory import check_memory, enlarged
+from hitmiss.core._rows import Row
+from hitmiss.core._types import Floats, Ints, Scratch
+from hitmiss.spaces import FirstOrder
+from hitmiss.spaces._basis import Basis
+from hitmiss.spaces._prototypes import no_dense_prototypes
+from hitmiss.spaces.kernel import prototype_space
+from hitmiss.spaces.kernels import Kernel, for_space
+from hitmiss.spaces.linear import LinearSpace
+
+__all__ = ["BasisSpace"]
+
+NO_LIMIT = 2**62
+_AHEAD = 64  # the most additions to make room for, since memory grows with their square
+_JITTER = 1e-6  # keeps the Gram matrix of duplicate rows invertible
+_USED, _FREE = 0, 1
+
+
+class BasisSpace(FirstOrder):
+    """A `Basis` for each class, over one store of prototypes."""
+
+    remembers: ClassVar[bool] = True
+
+    kernel: Any
+    prototypes: Any
+    share: int  # the most prototypes that a class keeps
+    counts: Ints
+    slots: Ints  # (classes, room), like the next two
+    coefficients: Floats
+    similarities: Scratch
+    factors: Floats  # (classes, room, room)
+    counters: Ints  # the slots used so far, and the one to fill next
+    work: Scratch  # one number a slot
+
+    def basis(self, k: int) -> Basis:
+        return Basis(
+            self.counts[k : k + 1],
+            self.slots[k],
+            self.coefficients[k],
+            self.similarities[k],
+            self.factors[k],
+            self.work,
+        )
+
+    def scores(self, x: Row, out: Floats) -> None:
+        self.kernel.similarities(self.prototypes, x, self.work[: self.counters[_USED]])
+        for k in range(len(out)):
+            slots, similarities = self.slots[k], self.similarities[k, : self.counts[k]]
+            for i in range(len(similarities)):
+                similarities[i] = self.work[np.uint64(slots[i])]
+            out[k] = dot(self.coefficients[k], similarities)
+
+    def squared_norm(self, x: Row) -> float:
+        return self.kernel.diagonal(x)
+
+    def add(self, k: int, step: float, x: Row) -> None:
+        """Take the whole step; then, if over budget, project out what is missed least."""
+        basis = self.basis(k)
+        self.store(k, x, _JITTER)
+        basis.coefficients[self.counts[k] - 1] = step
+        if self.counts[k] > self.share:
+            damage = self.work[: self.counts[k]]
+            basis.precisions(damage)
+            for i in range(len(damage)):
+                damage[i] = basis.coefficients[i] ** 2 / damage[i]
+            self.evict(k, lowest(damage))
+
+    def shrink(self, factor: float) -> None:
+        for k in range(len(self.counts)):
+            for i in range(self.counts[k]):
+                self.coefficients[k, i] *= factor
+
+    def store(self, k: int, x: Row, ridge: float) -> int:
+        """Add x, which must be the example last scored, to class k, and return its slot."""
+        slot = self.counters[_FREE]
+        self.counters[_USED] = self.counters[_FREE] = max(self.counters[_USED], slot + 1)
+        self.prototypes.put(slot, x)
+        self.basis(k).append(slot, ridge)
+        return slot
+
+    def evict(self, k: int, i: int) -> int:
+        """Project prototype i out of class k, and return the slot that this frees."""
+        self.counters[_FREE] = self.basis(k).project_out(i)
+        return self.counters[_FREE]
+
+    def blend(self, k: int, slot: int, other: int, part: float) -> None:
+        """Move a prototype part of the way to another, and measure it against class k."""
+        basis, distances = self.basis(k), self.work[: self.counters[_USED]]
+        self.prototypes.blend(slot, other, part, distances)
+        for i in range(self.counts[k]):
+            basis.similarities[i] = self.kernel.of_distance(distances[basis.slots[i]])
+
+    def size(self) -> int:
+        return self.counters[_USED] - (self.counters[_FREE] < self.counters[_USED])
+
+    def has_room(self, additions: int, x: Row) -> bool:
+        room, full = self.slots.shape[1], False
+        if room <= self.share:  # with more, a class that is full makes its own room
+            for count in self.counts:
+                full |= count + min(additions, _AHEAD) > room
+        return not full and self.prototypes.has_room(additions * len(x.values))
+
+    def _widened(self, width: int, entries: int) -> Self:
+        return replace(
+            self, prototypes=self.prototypes._widened(width, int(self.counters[_USED]), entries)
+        )
+
+    def _reserved(self, additions: int, entries: int) -> Self:
+        (classes, room), used = self.slots.shape, int(self.counters[_USED])
+        needed = min(int(self.counts.max()) + min(additions, _AHEAD), self.share + 1)
+        space = self
+        if needed > room:
+            room = min(needed + needed // 2, self.share + 1)
+            what = f"{needed:,} prototypes for each of {classes:,} classes"
+            check_memory(what, classes * room**2, "set a smaller budget")
+            space = replace(
+                self,
+                slots=enlarged(self.slots, (classes, room)),
+                coefficients=enlarged(self.coefficients, (classes, room)),
+                similarities=np.zeros((classes, room)),
+                factors=enlarged(self.factors, (classes, room, room)),
+                work=aligned_zeros(classes * room // 16 * 16 + 24),
+            )
+        elif self.prototypes.has_room(entries):
+            return self
+        return replace(space, prototypes=self.prototypes._reserved(len(space.work), used, entries))
+
+
+def basis_space(n_classes: int, kernel: Kernel, budget: int | None) -> BasisSpace:
+    """An empty space in which each class has an equal share of the budget."""
+    measure = for_space(kernel)
+    if not hasattr(measure, "of_distance") or not math.isclose(measure.of_distance(0.0), 1.0):
+        raise ValueError(
+            f"a budget or a ridge needs a kernel with of_distance(0) = 1, not {kernel}"
+        )
+    return BasisSpace(
+        measure,
+        no_dense_prototypes(),
+        share=NO_LIMIT if budget is None else budget // n_classes,
+        counts=np.zeros(n_classes, np.int64),
+        slots=np.zeros((n_classes, 0), np.int64),
+        coefficients=np.zeros((n_classes, 0)),
+        similarities=np.zeros((n_classes, 0)),
+        factors=np.zeros((n_classes, 0, 0)),
+        counters=np.zeros(2, np.int64),
+        work=np.zeros(0),
+    )
+
+
+def additive_space(n_classes: int, kernel: Kernel | None, budget: int | None = None) -> Any:
+    """W = 0: as weight vectors or, given a kernel, as sums over prototypes, within any budget."""
+    if budget is None:
+        linear = LinearSpace(np.zeros((0, n_classes)))
+        return linear if kernel is None else prototype_space(n_classes, kernel)
+    if kernel is None:
+        raise ValueError("a budget needs a kernel; a linear model stores no prototypes")
+    check_memory(f"a budget of {budget:,}", budget**2 // n_classes, "set a smaller one, or None")
+    return basis_space(n_classes, kernel, budget)
+
+
+def checked_budget(budget: Any, n_classes: int) -> int | None:
+    if budget is None:
+        return None
+    budget = whole_number("budget", budget, at_least=1, at_most=NO_LIMIT)
+    if budget < n_classes:
+        raise ValueError(
+            f"budget must allow a prototype for each of the {n_classes} classes, but is {budget}"
+        )
+    return budget

@@ -1,0 +1,121 @@
+"""The kernel space: each class's function is a weighted sum over stored examples."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+
+from hitmiss._native.fastmath import aligned_zeros, dot, lowest
+from hitmiss.core._memory import enlarged
+from hitmiss.core._rows import Row
+from hitmiss.core._types import Floats, Ints, Scratch
+from hitmiss.spaces import FirstOrder
+from hitmiss.spaces._prototypes import no_dense_prototypes, no_sparse_prototypes
+from hitmiss.spaces.kernels import ByProduct, DotKernel, Kernel, for_space
+
+__all__ = ["KernelSpace"]
+
+ANY_CLASS = -1
+
+
+class KernelSpace(FirstOrder):
+    """A prototype is an example and a coefficient. Those of one class lie side by side."""
+
+    kernel: Any
+    prototypes: Any
+    starts: Ints  # class k has the slots from starts[k] up to starts[k + 1]
+    coefficients: Floats
+    births: Ints  # the order of arrival, which the slots do not keep
+    ever_added: Ints  # one number
+    work: Scratch
+
+    def scores(self, x: Row, out: Floats) -> None:
+        similarities = self.work[: self.size()]
+        self.kernel.similarities(self.prototypes, x, similarities)
+        for k in range(len(out)):
+            start, stop = self.starts[k], self.starts[k + 1]
+            out[k] = dot(self.coefficients[start:stop], similarities[start:stop])
+
+    def squared_norm(self, x: Row) -> float:
+        return self.kernel.diagonal(x)
+
+    def add(self, k: int, step: float, x: Row) -> None:
+        if step != 0.0:
+            slot = self.open_slot(k)
+            self.prototypes.put(slot, x)
+            self.coefficients[slot] = step
+
+    def shrink(self, factor: float) -> None:
+        for i in range(self.size()):
+            self.coefficients[i] *= factor
+
+    def forget_beyond(self, horizon: int, k: int) -> None:
+        """Drop the oldest prototype of class k, or of `ANY_CLASS`, if there are too many."""
+        start, stop = (0, self.size()) if k == ANY_CLASS else (self.starts[k], self.starts[k + 1])
+        if stop - start > horizon:
+            self.close_slot(start + lowest(self.births[start:stop]))
+
+    def open_slot(self, k: int) -> int:
+        """Make room at the end of class k: each later class moves its first to its own end."""
+        slot = self.size()
+        for later in range(len(self.starts) - 2, k, -1):
+            self.move(self.starts[later], slot)
+            slot = self.starts[later]
+            self.starts[later + 1] += 1
+        self.starts[k + 1] += 1
+        self.births[slot] = self.ever_added[0]
+        self.ever_added[0] += 1
+        return slot
+
+    def close_slot(self, slot: int) -> None:
+        """Fill a slot with the last of its class, and so pass the gap along to the end."""
+        for boundary in range(1, len(self.starts)):
+            if self.starts[boundary] > slot:
+                self.starts[boundary] -= 1
+                self.move(self.starts[boundary], slot)
+                slot = self.starts[boundary]
+
+    def move(self, source: int, slot: int) -> None:
+        if source != slot:
+            self.prototypes.move(source, slot)
+            self.coefficients[slot] = self.coefficients[source]
+            self.births[slot] = self.births[source]
+
+    def size(self) -> int:
+        return self.starts[-1]
+
+    def has_room(self, additions: int, x: Row) -> bool:
+        slots = self.size() + additions <= len(self.work)
+        return slots and self.prototypes.has_room(additions * len(x.values))
+
+    def _widened(self, width: int, entries: int) -> Self:
+        return replace(self, prototypes=self.prototypes._widened(width, self.size(), entries))
+
+    def _reserved(self, additions: int, entries: int) -> Self:
+        capacity, needed = len(self.work), self.size() + additions
+        if needed <= capacity and self.prototypes.has_room(entries):
+            return self
+        if needed > capacity:
+            # Rows a multiple of 4 KiB apart would compete for the same cache lines.
+            capacity = (needed + needed // 2) // 16 * 16 + 24
+        return replace(
+            self,
+            prototypes=self.prototypes._reserved(capacity, self.size(), entries),
+            coefficients=enlarged(self.coefficients, (capacity,)),
+            births=enlarged(self.births, (capacity,)),
+            work=aligned_zeros(capacity),
+        )
+
+
+def prototype_space(n_classes: int, kernel: Kernel | None) -> KernelSpace:
+    """An empty space that remembers its examples, even when it is linear."""
+    measure = for_space(DotKernel() if kernel is None else kernel)
+    return KernelSpace(
+        measure,
+        no_sparse_prototypes() if isinstance(measure, ByProduct) else no_dense_prototypes(),
+        starts=np.zeros(n_classes + 1, np.int64),
+        coefficients=np.zeros(0),
+        births=np.zeros(0, np.int64),
+        ever_added=np.zeros(1, np.int64),
+        work=np.zeros(0),
+    )

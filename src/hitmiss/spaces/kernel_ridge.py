@@ -1,0 +1,128 @@
+"""A kernel ridge regression for each class, on rounds that merge when there are too many."""
+
+from dataclasses import replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from hitmiss._native.compiler import jit
+from hitmiss._native.fastmath import dot, largest, lowest
+from hitmiss.core._memory import enlarged
+from hitmiss.core._rows import Row
+from hitmiss.core._types import Floats
+from hitmiss.spaces import SecondOrder
+from hitmiss.spaces.budgeted import BasisSpace
+
+__all__ = ["KernelRidge"]
+
+_DUPLICATE = 1.0 - 1e-12
+_HEAVIEST = 50.0  # no prototype outweighs more rounds than this, so any belief can be undone
+_COVERAGE = 4.0  # what a prototype's place counts for beside its target, which may be noise
+_OPPOSED = 0.3  # marks down a partner whose target has the other sign
+
+
+class KernelRidge(SecondOrder):
+    """A prototype stands for ``mass`` rounds with the mean ``target``: its ridge is λ / mass."""
+
+    remembers: ClassVar[bool] = True
+
+    span: BasisSpace
+    ridge: float
+    targets: Floats  # one number a slot, like the next
+    masses: Floats
+
+    def scores(self, x: Row, out: Floats) -> None:
+        self.span.scores(x, out)
+
+    def variance(self, k: int, x: Row) -> float:
+        """The posterior variance of class k at the example last scored."""
+        return self.span.basis(k).variance()
+
+    def variance_bound(self, k: int, x: Row) -> float:
+        """The variance that the nearest prototype alone would leave, which is no less."""
+        nearest = largest(self.span.similarities[k, : self.span.counts[k]])
+        return max(0.0, 1.0 - nearest**2 / (1.0 + self.ridge))
+
+    def regress(self, k: int, target: float, x: Row, weight: float = 1.0) -> None:
+        basis = self.span.basis(k)
+        last = basis.held[0]
+        score = dot(basis.coefficients, basis.similarities[:last])
+        slot = self.span.store(k, x, self.ridge / weight)
+        self.targets[slot], self.masses[slot] = target, weight
+        basis.set_last((target - score) * basis.factor[last, last] ** 2)
+        for i in range(last):
+            if basis.similarities[i] >= _DUPLICATE:
+                self.merge(k, i, self.span.evict(k, last))
+                return
+        if basis.held[0] > self.span.share:
+            slot = self.span.evict(k, self.least_useful(k))
+            self.merge(k, self.partner(k, slot), slot)
+
+    def least_useful(self, k: int) -> int:
+        """The prototype that stands for few rounds, and that the others predict and cover."""
+        basis = self.span.basis(k)
+        damage = basis.work[: basis.held[0]]
+        basis.precisions(damage)
+        for i in range(len(damage)):
+            mass, unspanned = self.masses[basis.slots[i]], 1.0 / damage[i]
+            surprise = basis.coefficients[i] * unspanned  # its leave-one-out residual
+            damage[i] = mass * (surprise**2 + _COVERAGE * (unspanned - self.ridge / mass))
+        return lowest(damage)
+
+    def partner(self, k: int, evicted: int) -> int:
+        """The prototype with the largest part in the projection of the one just evicted."""
+        basis = self.span.basis(k)
+        negated_parts = basis.factor[basis.held[0], : basis.held[0]]
+        for i in range(len(negated_parts)):
+            if self.targets[basis.slots[i]] * self.targets[evicted] <= 0.0:
+                negated_parts[i] *= _OPPOSED
+        return lowest(negated_parts)
+
+    def merge(self, k: int, i: int, evicted: int) -> None:
+        """Replace prototype i by its mean with an evicted one, in place and in target."""
+        slot = self.span.basis(k).project_out(i)
+        mass = self.masses[slot] + self.masses[evicted]
+        part = self.masses[evicted] / mass
+        self.targets[slot] += part * (self.targets[evicted] - self.targets[slot])
+        self.masses[slot] = min(mass, _HEAVIEST)
+        self.span.blend(k, slot, evicted, part)
+        self.restore(k, slot)
+
+    def restore(self, k: int, slot: int) -> None:
+        """Fit class k to a stored prototype, whose similarities have just been measured."""
+        basis = self.span.basis(k)
+        last = basis.held[0]
+        score = dot(basis.coefficients, basis.similarities[:last])
+        basis.append(slot, self.ridge / self.masses[slot])
+        basis.set_last((self.targets[slot] - score) * basis.factor[last, last] ** 2)
+
+    def size(self) -> int:
+        return self.span.size()
+
+    def has_room(self, additions: int, x: Row) -> bool:
+        return self.span.has_room(additions, x)
+
+    def _widened(self, width: int, entries: int) -> Self:
+        return replace(self, span=self.span._widened(width, entries))
+
+    def _reserved(self, additions: int, entries: int) -> Self:
+        span = self.span._reserved(additions, entries)
+        if span is self.span:
+            return self
+        targets, masses = (enlarged(a, span.work.shape) for a in (self.targets, self.masses))
+        return replace(self, span=span, targets=targets, masses=masses)
+
+
+@jit
+def refit(space: KernelRidge, k: int, squared_distances: Floats) -> None:
+    """Solve class k's regression afresh, given the distances between its prototypes."""
+    basis = space.span.basis(k)
+    basis.held[0] = 0
+    for i in range(len(squared_distances)):
+        for j in range(i):
+            basis.similarities[j] = space.span.kernel.of_distance(squared_distances[i, j])
+        space.restore(k, basis.slots[i])
+
+
+def kernel_ridge(span: BasisSpace, ridge: float) -> KernelRidge:
+    return KernelRidge(span, ridge, np.zeros(0), np.zeros(0))

@@ -1,0 +1,145 @@
+"""Kernels: how alike two examples are."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hitmiss._native.cache import is_built_in
+from hitmiss._native.fastmath import decay
+from hitmiss._native.parts import Part
+from hitmiss.core import Floats, Row
+from hitmiss.core._checks import number
+from hitmiss.core._rows import Matrix
+
+__all__ = ["Gaussian", "Kernel", "Laplacian", "Matern", "decay"]
+
+
+class Kernel(Part):
+    """The base of all kernels. Settings are fields, as in a `Rule`.
+
+    A subclass defines ``of_distance(self, squared_distance)``, or ``of_product(self, product)``
+    for a function of the inner product. Calling a kernel gives its value for two vectors.
+
+    >>> import hitmiss as hm
+    >>> class Cauchy(hm.Kernel):
+    ...     sigma: float = 1.0
+    ...
+    ...     def of_distance(self, squared_distance):
+    ...         return 1.0 / (1.0 + squared_distance / self.sigma**2)
+    >>> Cauchy(sigma=5)([0, 0], [3, 4])
+    0.5
+    """
+
+    def __call__(self: Any, a: Any, b: Any) -> float:
+        first, second = Matrix([a, b], "the pair of examples").data.astype(np.float64)
+        if hasattr(self, "of_distance"):
+            return float(self.of_distance(float(np.sum((first - second) ** 2))))
+        return float(self.of_product(float(first @ second)))
+
+
+class _Radial(Kernel):
+    """A height that falls with a radius. They are apart so that a loop can stagger them."""
+
+    sigma: float
+
+    def __post_init__(self) -> None:
+        number("sigma", number("sigma", self.sigma, above=0), at_least=1e-100, at_most=1e100)
+
+    def radius(self, squared_distance: float) -> float:
+        return math.sqrt(squared_distance) * (1.0 / self.sigma)
+
+    def height(self, r: float) -> float:
+        return decay(r)
+
+    def of_distance(self, squared_distance: float) -> float:
+        return self.height(self.radius(squared_distance))
+
+    def similarities(self, prototypes: Any, x: Row, out: Floats) -> None:
+        prototypes.similarities(self, x, out)
+
+    def diagonal(self, x: Row) -> float:
+        return 1.0
+
+
+class Laplacian(_Radial):
+    """exp(-‖x - x'‖ / sigma), with the Euclidean norm; scikit-learn's uses the L1 norm.
+
+    >>> import hitmiss as hm
+    >>> round(hm.Laplacian(sigma=5)([0, 0], [3, 4]), 4)
+    0.3679
+    """
+
+
+class Gaussian(_Radial):
+    """exp(-‖x - x'‖² / (2 sigma²)).
+
+    >>> import hitmiss as hm
+    >>> round(hm.Gaussian(sigma=5)([0, 0], [3, 4]), 4)
+    0.6065
+    """
+
+    def radius(self, squared_distance: float) -> float:
+        return squared_distance * (0.5 / self.sigma**2)
+
+
+class Matern(_Radial):
+    """(1 + r) exp(-r) with r = ‖x - x'‖ / sigma: smoother than `Laplacian`, with its long tail.
+
+    >>> import hitmiss as hm
+    >>> round(hm.Matern(sigma=5)([0, 0], [3, 4]), 4)
+    0.7358
+    """
+
+    def height(self, r: float) -> float:
+        return (1.0 + r) * decay(r)
+
+
+class DotKernel(Kernel):
+    """The plain inner product, for a linear rule that has to remember its examples."""
+
+    def of_product(self, product: float) -> float:
+        return product
+
+
+class ByDistance(NamedTuple):
+    """A user's kernel, taken one number at a time where ours take several."""
+
+    kernel: Any
+
+    def of_distance(self, squared_distance: float) -> float:
+        return self.kernel.of_distance(squared_distance)
+
+    def similarities(self, prototypes: Any, x: Row, out: Floats) -> None:
+        prototypes.squared_distances(x, out)
+        for i in range(len(out)):
+            out[i] = self.kernel.of_distance(out[i])
+
+    def diagonal(self, x: Row) -> float:
+        return self.kernel.of_distance(0.0)
+
+
+class ByProduct(NamedTuple):
+    kernel: Any
+
+    def similarities(self, prototypes: Any, x: Row, out: Floats) -> None:
+        prototypes.inner_products(x, out)
+        for i in range(len(out)):
+            out[i] = self.kernel.of_product(out[i])
+
+    def diagonal(self, x: Row) -> float:
+        return self.kernel.of_product(x.squared_norm())
+
+
+def for_space(kernel: Any) -> Any:
+    """A user's ``kernel`` argument, checked, as the part that a space holds."""
+    if isinstance(kernel, _Radial) and is_built_in(type(kernel)):
+        return kernel
+    if isinstance(kernel, Kernel) and hasattr(kernel, "of_distance"):
+        return ByDistance(kernel)
+    if isinstance(kernel, Kernel) and hasattr(kernel, "of_product"):
+        return ByProduct(kernel)
+    raise TypeError(
+        "kernel must be None, Laplacian(sigma), Gaussian(sigma), Matern(sigma), or a Kernel of "
+        f"your own with of_distance or of_product, not {kernel!r}"
+    )

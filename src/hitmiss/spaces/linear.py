@@ -1,0 +1,70 @@
+"""The linear space: one weight vector for each class."""
+
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from hitmiss._native.compiler import compiled_form_of
+from hitmiss._native.prefetch import prefetch
+from hitmiss.core import Floats, Row
+from hitmiss.core._memory import check_memory, enlarged
+from hitmiss.spaces import FirstOrder
+
+__all__ = ["LinearSpace"]
+
+_FITS_IN_CACHE = 2**16  # weights
+
+
+class LinearSpace(FirstOrder):
+    """The weights themselves. A round costs K operations for each non-zero feature."""
+
+    weights: Floats  # (features, classes), so that a sparse row reads few cache lines
+
+    def scores(self, x: Row, out: Floats) -> None:
+        _multiply(self.weights, x, out)
+
+    def squared_norm(self, x: Row) -> float:
+        return x.squared_norm()
+
+    def add(self, k: int, step: float, x: Row) -> None:
+        for i in range(len(x.indices)):
+            self.weights[x.indices[i], k] += step * x.values[i]
+
+    def shrink(self, factor: float) -> None:
+        for weights in self.weights:
+            for k in range(len(weights)):
+                weights[k] *= factor
+
+    def _by_class(self) -> Floats:
+        return self.weights.T.copy()
+
+    def _widened(self, width: int, entries: int) -> Self:
+        classes = self.weights.shape[1]
+        what = f"{width:,} features and {classes:,} classes"
+        check_memory(what, width * classes, "hash the features into fewer columns")
+        return replace(self, weights=enlarged(self.weights, (width, classes)))
+
+
+def _multiply(w: Floats, x: Row, out: Floats) -> None:
+    out[:] = x.values @ w[x.indices]
+
+
+@compiled_form_of(_multiply)
+def _multiply_in_fours(w: Floats, x: Row, out: Floats) -> None:
+    for k in range(len(out)):
+        out[k] = 0.0
+    j, v = x.indices.view(np.uint32), x.values
+    if w.size > _FITS_IN_CACHE:
+        for feature in j:
+            prefetch(w[feature])
+    grouped = len(j) - len(j) % 4
+    for i in range(0, grouped, 4):  # four features a pass, to save reloading the sums
+        a, b, c, d = w[j[i]], w[j[i + 1]], w[j[i + 2]], w[j[i + 3]]
+        p, q, r, s = v[i], v[i + 1], v[i + 2], v[i + 3]
+        for k in range(len(out)):
+            out[k] = out[k] + p * a[k] + q * b[k] + r * c[k] + s * d[k]
+    for i in range(grouped, len(j)):
+        a, p = w[j[i]], v[i]
+        for k in range(len(out)):
+            out[k] += p * a[k]

@@ -1,0 +1,116 @@
+"""A ridge regression for each class: w_k = A_k⁻¹ Σ target · x, with A_k = ridge · I + Σ xxᵀ."""
+
+from dataclasses import replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from hitmiss._native.fastmath import dot
+from hitmiss.core import Floats, Row
+from hitmiss.core._memory import check_memory, enlarged
+from hitmiss.core._types import Scratch
+from hitmiss.spaces import SecondOrder
+from hitmiss.spaces.linear import LinearSpace
+
+__all__ = ["DiagonalRidge", "FullRidge"]
+
+
+class FullRidge(LinearSpace, SecondOrder):
+    """Keeps each A_k⁻¹ as U D Uᵀ, so a round costs O(Kd²) and no matrix is ever inverted.
+
+    Updating A⁻¹ itself subtracts nearly equal numbers once a column is large, and the result is
+    soon indefinite. Bierman's update of the factors only multiplies D by positive ratios.
+    """
+
+    widest_ratio: ClassVar[float] = 1e12
+
+    factors: Floats  # (classes, features, features): U, upper triangular with ones on the diagonal
+    diagonals: Floats  # (classes, features): D
+    projected: Scratch  # (features,), like the next
+    gains: Scratch
+    ridge: float
+
+    def variance(self, k: int, x: Row) -> float:
+        f = self.projected  # Uᵀx
+        for j in range(len(f)):
+            f[j] = 0.0
+        for i in range(len(x.indices)):
+            first, value = x.indices[i], x.values[i]
+            if value != 0.0:
+                row, part = self.factors[k, first, first:], f[first:]
+                for j in range(len(row)):
+                    part[j] += value * row[j]
+        for j in range(len(f)):
+            self.gains[j] = self.diagonals[k, j] * f[j]
+        return dot(self.gains, f)
+
+    def regress(self, k: int, target: float, x: Row, weight: float = 1.0) -> None:
+        """A ← A + weight · xxᵀ, and w moves along A⁻¹x to take up its share of the residual."""
+        residual, f, g, total = target, self.projected, self.gains, 1.0 / weight
+        for i in range(len(x.indices)):
+            residual -= self.weights[x.indices[i], k] * x.values[i]
+        self.variance(k, x)
+        for j in range(len(f)):
+            before, total = total, total + f[j] * g[j]
+            self.diagonals[k, j] *= before / total
+            f[j] /= before
+        for i in range(len(f)):
+            row, direction = self.factors[k, i], g[i]
+            for j in range(i + 1, len(f)):
+                row[j], direction = row[j] - direction * f[j], direction + row[j] * g[j]
+            self.weights[i, k] += residual * direction / total
+
+    def _widened(self, width: int, entries: int) -> Self:
+        old_width, classes = self.weights.shape
+        what = f"full matrices for {width:,} features and {classes:,} classes"
+        check_memory(what, classes * width**2, "give Confidit diagonal=True, or SquareCB an eta")
+        factors, new = enlarged(self.factors, (classes, width, width)), np.arange(old_width, width)
+        factors[:, new, new] = 1.0
+        return replace(
+            super()._widened(width, entries),
+            factors=factors,
+            diagonals=enlarged(self.diagonals, (classes, width), fill=1.0 / self.ridge),
+            projected=np.zeros(width),
+            gains=np.zeros(width),
+        )
+
+
+class DiagonalRidge(LinearSpace, SecondOrder):
+    """Keeps only the diagonal of each A_k⁻¹, so a round costs O(Kd)."""
+
+    inverses: Floats  # (features, classes)
+    ridge: float
+
+    def variance(self, k: int, x: Row) -> float:
+        total = 0.0
+        for i in range(len(x.indices)):
+            total += x.values[i] ** 2 * self.inverses[x.indices[i], k]
+        return total
+
+    def variances(self, x: Row, out: Floats) -> None:
+        for k in range(len(out)):
+            out[k] = 0.0
+        for i in range(len(x.indices)):
+            inverses, square = self.inverses[x.indices[i]], x.values[i] ** 2
+            for k in range(len(out)):
+                out[k] += square * inverses[k]
+
+    def regress(self, k: int, target: float, x: Row, weight: float = 1.0) -> None:
+        for i in range(len(x.indices)):
+            j, value = x.indices[i], x.values[i]
+            inverse = self.inverses[j, k]
+            kept = 1.0 / (1.0 + weight * inverse * value**2)  # the old A over the new
+            self.weights[j, k] = kept * (self.weights[j, k] + weight * inverse * target * value)
+            self.inverses[j, k] = kept * inverse
+
+    def _widened(self, width: int, entries: int) -> Self:
+        space = super()._widened(width, entries)
+        return replace(space, inverses=enlarged(self.inverses, space.weights.shape, 1 / self.ridge))
+
+
+def ridge_space(n_classes: int, ridge: float, diagonal: bool) -> FullRidge | DiagonalRidge:
+    weights, empty = np.zeros((0, n_classes)), np.zeros(0)
+    if diagonal:
+        return DiagonalRidge(weights, weights.copy(), ridge)
+    factors, diagonals = np.zeros((n_classes, 0, 0)), np.zeros((n_classes, 0))
+    return FullRidge(weights, factors, diagonals, empty, empty, ridge)

@@ -1,0 +1,94 @@
+"""The file: a ZIP archive of a manifest, the state as JSON, and arrays in NumPy's format."""
+
+import hashlib
+import io
+import json
+import shutil
+import zipfile
+import zlib
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from hitmiss._files import replacing
+from hitmiss.core._model import FORMAT
+from hitmiss.core._values import MALFORMED
+from hitmiss.storage._state import NewerType, StateDecoder, StateEncoder
+
+_MANIFEST, _STATE = "manifest.json", "state.json"
+_DAMAGE = (*MALFORMED, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+def write(value: Any, path: Path, format: str) -> None:
+    encoder = StateEncoder()
+    state = json.dumps(encoder.encode(value), allow_nan=False).encode()
+    path = path.resolve()  # write through a link, not over it
+    with replacing(path) as scratch:
+        scratch.touch()
+        if path.is_file():
+            shutil.copymode(path, scratch)
+        with zipfile.ZipFile(scratch, "w") as archive:
+            checksums = {_STATE: _add(archive, _STATE, state)}
+            for number, array in enumerate(encoder.arrays):
+                content = io.BytesIO()
+                np.save(content, array.astype(array.dtype.newbyteorder("<"), copy=False), False)
+                checksums[_array(number)] = _add(archive, _array(number), content.getbuffer())
+            manifest = {
+                "format": format,
+                "version": FORMAT,
+                "library": version("hitmiss"),
+                "sha256": checksums,
+            }
+            _add(archive, _MANIFEST, json.dumps(manifest, indent=1).encode())
+
+
+def _add(archive: zipfile.ZipFile, name: str, content: Any) -> str:
+    # A bare ZipInfo has a fixed date, so equal models give equal files.
+    archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return hashlib.sha256(content).hexdigest()
+
+
+def _array(number: int) -> str:
+    return f"arrays/{number}.npy"
+
+
+class _Newer(Exception):
+    pass
+
+
+def read(path: Path, format: str) -> Any:
+    with path.open("rb") as file:
+        try:
+            return _read(file, format)
+        except _Newer as error:
+            problem = f"was written by a newer release: {error}. Upgrade hitmiss to open it"
+        except NewerType as error:
+            problem = f"holds a {error}, which this release lacks. Upgrade hitmiss to open it"
+        except _DAMAGE as error:
+            problem = f"is damaged, or is not a {format} file ({type(error).__name__}: {error})"
+    raise ValueError(f"{path} {problem}")
+
+
+def _read(file: IO[bytes], format: str) -> Any:
+    with zipfile.ZipFile(file) as archive:
+        manifest = json.loads(archive.read(_MANIFEST))
+        found = manifest["version"]
+        if manifest["format"] != format or type(found) is not int or found < 1:
+            raise ValueError(f"its manifest says {manifest['format']!r}, version {found!r}")
+        if found > FORMAT:
+            raise _Newer(f"its format is version {found}, and this one reads up to {FORMAT}")
+
+        def checked(name: str) -> bytes:
+            content = archive.read(name)
+            if hashlib.sha256(content).hexdigest() != manifest["sha256"][name]:
+                raise ValueError(f"{name} does not match its checksum")
+            return content
+
+        state = json.loads(checked(_STATE))
+        arrays = []
+        for number in range(len(manifest["sha256"]) - 1):
+            array = np.lib.format.read_array(io.BytesIO(checked(_array(number))), False)
+            arrays.append(np.require(array, array.dtype.newbyteorder("="), ("W", "A")))
+    return StateDecoder(arrays, found).decode(state)

@@ -1,0 +1,108 @@
+"""How the state of a model in an earlier format, saved or pickled, becomes the present one."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+
+from hitmiss._native.parts import Part
+from hitmiss.arms.ucb import UCBIndex
+from hitmiss.boosting.weak._plug_ins import PlugIns
+from hitmiss.classify.bpa import bpa_rule
+from hitmiss.classify.confidit import Optimism
+from hitmiss.classify.exploration import DecayingExploration, EpsilonExploration, NoExploration
+from hitmiss.classify.sgd import Horizon, SGDRule
+from hitmiss.classify.soba import SOBARule
+from hitmiss.core._model import FORMAT, Model
+from hitmiss.spaces.kernels import ByProduct, DotKernel, Gaussian, Kernel, Laplacian, Matern
+from hitmiss.spaces.ridge import FullRidge
+from hitmiss.storage._registry import STORED
+
+
+def _factored(weights: Any, inverses: Any, direction: Any, ridge: float) -> FullRidge:
+    """Each inverse as U D Uᵀ, from the last column back. Rounding may have left it indefinite."""
+    rest, factors, diagonals = (
+        inverses.copy(),
+        np.zeros_like(inverses),
+        np.zeros(inverses.shape[:2]),
+    )
+    for j in reversed(range(len(direction))):
+        pivots = diagonals[:, j] = np.maximum(rest[:, j, j], 0.0)
+        column = rest[:, :j, j] / np.where(pivots > 0, pivots, np.inf)[:, None]
+        factors[:, :j, j], factors[:, j, j] = column, 1.0
+        rest[:, :j, :j] -= column[:, :, None] * rest[:, None, :j, j]
+    return FullRidge(weights, factors, diagonals, direction, direction.copy(), ridge)
+
+
+# Format 1's named tuples that have another shape now, each built from its old fields in order.
+_RESHAPED: dict[str, Callable[..., Any]] = {
+    "BPARule": bpa_rule,
+    "DotKernel": lambda: ByProduct(DotKernel()),
+    "EpsilonExploration": lambda epsilon, decay, rounds: (
+        DecayingExploration(epsilon, decay, rounds) if decay else EpsilonExploration(epsilon)
+    ),
+    "FullRidge": _factored,
+    "Greedy": NoExploration,
+    "Optimism": lambda eta, upper: Optimism(eta),
+    "RadialKernel": lambda profile: profile,
+    "GaussianProfile": Gaussian,
+    "LaplacianProfile": Laplacian,
+    "MaternProfile": Matern,
+    "SGDRule": lambda eta, regularization, *rest: Horizon(SGDRule(eta, regularization), *rest),
+    "SOBARule": lambda credit, variances: SOBARule(credit),
+    "UCBIndex": lambda alpha, scale: UCBIndex(alpha * scale**2),
+}
+
+
+class _Outdated(tuple[Any, ...]):
+    """Holds the fields of such a tuple until its model is migrated."""
+
+    rebuild: Any
+
+    def __new__(cls, *fields: Any) -> Self:
+        return super().__new__(cls, fields)
+
+
+@cache
+def part_of_format_1(name: str) -> type | None:
+    """The type in which to read what format 1 called ``name``, if that is not a model."""
+    kind = STORED.get(name)
+    became_a_part = kind and issubclass(kind, Part) and not issubclass(kind, Kernel)
+    if rebuild := _RESHAPED.get(name, kind if became_a_part else None):
+        return type(name, (_Outdated,), {"rebuild": staticmethod(rebuild)})
+    return kind
+
+
+def _rebuilt(value: Any) -> Any:
+    if isinstance(value, _Outdated):
+        return value.rebuild(*map(_rebuilt, value))
+    if isinstance(value, tuple) and STORED.get(type(value).__name__) is type(value):
+        return type(value)(*map(_rebuilt, value))
+    return value
+
+
+def _from_format_1(model: Any, state: dict[str, Any]) -> None:
+    state.update({name: _rebuilt(value) for name, value in state.items()})
+    if isinstance(state.get("_space"), Part) and "_policy" in state:
+        state["_explorer"] = state.pop("_policy")
+        del state["_work"]
+    elif "_learners" in state and hasattr(model, "_make_rule") | hasattr(type(model), "n_leaves"):
+        learners = state.pop("_learners")
+        state["_space"] = PlugIns(*learners) if type(learners) is tuple else learners
+    elif "n_arms" in state:
+        state.setdefault("reward_range", (0.0, 1.0))
+
+
+# MIGRATIONS[n - 1] changes the attributes of a model in format n into those of format n + 1.
+MIGRATIONS = [_from_format_1]
+
+
+def _migrate(model: Any, state: dict[str, Any], version: int) -> None:
+    if version > FORMAT:
+        raise ValueError(f"this model is in format {version}; upgrade hitmiss to open it")
+    for migration in MIGRATIONS[version - 1 :]:
+        migration(model, state)
+
+
+Model._migrate = _migrate

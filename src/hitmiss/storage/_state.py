@@ -1,0 +1,112 @@
+"""What a file holds beyond plain values: arrays, tables and the package's own types."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from hitmiss._native.fastmath import aligned_zeros
+from hitmiss._native.lazy import is_frame, pd
+from hitmiss.core._model import Model
+from hitmiss.core._types import Scratch
+from hitmiss.core._values import Decoder, Encoder
+from hitmiss.storage._migrations import part_of_format_1
+from hitmiss.storage._registry import STORED
+
+
+class NewerType(Exception):
+    """The file names a type that this release does not have."""
+
+
+class StateEncoder(Encoder):
+    def __init__(self) -> None:
+        self.arrays: list[np.ndarray] = []
+        self._numbers: dict[int, int] = {}  # an array that two parts share is stored once
+
+    def other(self, value: Any) -> Any:
+        kind: Any = type(value)
+        if kind is np.ndarray and value.dtype == object:
+            return {"objects": [list(value.shape), self.encode(list(value.flat))]}
+        if kind is np.ndarray and not value.dtype.hasobject:
+            if self._numbers.setdefault(id(value), len(self.arrays)) == len(self.arrays):
+                self.arrays.append(value)
+            return {"array": self._numbers[id(value)]}
+        if is_frame(value):
+            columns = [[self.encode(name), self._column(cells)] for name, cells in value.items()]
+            return {"table": [self.encode(value.index.tolist()), columns]}
+        if STORED.get(kind.__name__) is not kind:
+            return super().other(value)
+        fields = value._asdict() if hasattr(value, "_fields") else vars(value)
+        encoded = {}
+        for name, field in fields.items():
+            try:
+                scratch = name in _scratch_fields(kind)
+                encoded[name] = _blank(field) if scratch else self.encode(field)
+            except TypeError as error:
+                raise TypeError(f"{kind.__name__}.{name}: {error}") from None
+        return {
+            "model" if isinstance(value, Model) else "part": {
+                "type": kind.__name__,
+                "fields": encoded,
+            }
+        }
+
+    def _column(self, cells: pd.Series) -> list[Any]:
+        if isinstance(cells.dtype, np.dtype):
+            return [None, self.encode(cells.to_numpy())]
+        dtype: Any = str(cells.dtype)
+        if dtype == "category":
+            dtype = [cells.cat.categories.tolist(), cells.cat.ordered]
+        return [self.encode(dtype), self.encode(cells.tolist())]
+
+
+@cache
+def _scratch_fields(kind: type) -> set[str]:
+    return {
+        name for name, hint in get_type_hints(kind, include_extras=True).items() if hint is Scratch
+    }
+
+
+def _blank(array: np.ndarray) -> Any:
+    return {"zeros": [list(array.shape), array.dtype.name]}
+
+
+class StateDecoder(Decoder):
+    def __init__(self, arrays: list[np.ndarray], version: int) -> None:
+        self.arrays, self.version = arrays, version
+
+    def other(self, tag: str, body: Any) -> Any:
+        if tag == "array":
+            return self.arrays[body]
+        if tag == "zeros":
+            return aligned_zeros(*body[0]).astype(body[1], copy=False)
+        if tag == "objects":
+            return np.fromiter(self.decode(body[1]), object, len(body[1])).reshape(body[0])
+        if tag == "table":
+            index, columns = self.decode(body)
+            table = pd.DataFrame({j: _column(*column) for j, (_, column) in enumerate(columns)})
+            return table.set_axis([name for name, _ in columns], axis=1).set_axis(index)
+        if tag not in ("model", "part"):
+            return super().other(tag, body)
+        kind: Any = (part_of_format_1 if (tag, self.version) == ("part", 1) else STORED.get)(
+            body["type"]
+        )
+        if kind is None:
+            raise NewerType(body["type"])
+        fields = {name: self.decode(field) for name, field in body["fields"].items()}
+        if issubclass(kind, tuple):
+            return kind(*fields.values())
+        value = object.__new__(kind)
+        if isinstance(value, Model):
+            value.__setstate__(fields | {"_format": self.version})
+        else:
+            vars(value).update(fields)
+        return value
+
+
+def _column(dtype: Any, cells: Any) -> pd.Series:
+    if isinstance(dtype, list):
+        dtype = pd.CategoricalDtype(*dtype)
+    return pd.Series(cells, dtype=cells.dtype if dtype is None else dtype)

@@ -1,0 +1,61 @@
+"""Pickles that the first release wrote open, and play on as they did there."""
+
+import gzip
+import json
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import hitmiss as hm
+from tests.fixtures.models import play, scores
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def opened(name):
+    return pickle.loads(gzip.decompress((FIXTURES / f"v1_pickles/{name}.pickle.gz").read_bytes()))
+
+
+def assert_carries_on(name, model, rows, expected):
+    model = pickle.loads(pickle.dumps(model))  # nothing of the old format may be left in it
+    assert b"_Outdated" not in pickle.dumps(model)
+    assert play(name, model, rows) == expected["played"]
+    np.testing.assert_allclose(scores(name, model, rows[0]), expected["scores"], 1e-6, 1e-7)
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in FIXTURES.glob("v1/*.hm")))
+def test_every_kind_of_model(name):
+    expected = json.loads((FIXTURES / f"v1/{name}.json").read_text())
+    assert_carries_on(name, opened(name), expected["after"], expected)
+
+
+@pytest.mark.parametrize("file", ["_variants", "_variants-protocol-0"])
+def test_other_settings_and_users_own_classes(file):
+    kept = opened(file)
+    for name, case in kept["cases"].items():
+        assert_carries_on(name, case["model"], kept["after"], case)
+
+
+def test_all_else_that_a_user_may_have_pickled():
+    old = opened("_others")
+    X, y = old["X"], old["y"]
+    assert old["decision"] == hm.Decision("a", "b", 0.5)
+    assert old["pull"].probability == 0.5
+    assert old["function"] is hm.simulate
+    assert old["trace"].played_error == old["played_error"]
+    assert (old["found"].arm, len(old["data"]), old["gaussian"].sigma) == (1, len(y), 2)
+    assert (len(old["rewards"]), old["adversary"].rewards().tolist()) == (1, [0, 1])
+    np.testing.assert_array_equal(old["arms"].table(5, seed=0), old["table"])
+    np.testing.assert_array_equal(old["run"].regret, old["regret"])
+    np.testing.assert_array_equal(old["classifier"].predict(X), old["predicted"])
+    np.testing.assert_array_equal(hm.simulate(old["booster"], y[:, None], y).played, old["boosted"])
+
+
+def test_a_pickle_opens_before_the_package_is_imported():
+    code = "import gzip, pickle, sys; print(pickle.load(gzip.open(sys.argv[1])).C)"
+    command = [sys.executable, "-c", code, FIXTURES / "v1_pickles/BPA.pickle.gz"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "inf\n"
