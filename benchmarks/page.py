@@ -10,8 +10,9 @@ INTRODUCTION = """\
 `make bench ARGS="linear arms"` runs some suites only. The book's chapter *Which learner should I
 use?* draws the comparison of every learner from the same file.
 
-Times are CPU time on one core, without compilation. A speed target is a ratio to a tuned peer in
-the same run. An error target is the mean over shuffles that were not used for tuning."""
+Times are CPU time on one core, without compilation unless a suite says so.
+A speed target is a ratio to a tuned peer in the same run. An error target is the mean over
+shuffles that were not used for tuning."""
 
 METHODS = {
     "arms": "UCB on ten Bernoulli arms, through `simulate_arms`.",
@@ -19,6 +20,10 @@ METHODS = {
     "each set, as `benchmarks/suites/boosting.py` lists; the defaults are slower.",
     "comparison": "Played error over one pass, as the mean of five shuffles (fewer for the slowest "
     "peers). AutoLearner gets raw columns and no settings; the others are tuned for each set.",
+    "own_parts": "Parts written outside the library, as a reader would write them, against BPA and "
+    "UCB. The kernel uses `decay` for its exponential.",
+    "startup": "The README's example in a new interpreter, imports and any compiling included, "
+    "against the first release in the same environment. It needs the repository's history.",
     "kernel": "Kernel BPA at Zhong and Daucé's settings for Pendigits. The NumPy version allocates "
     "once and takes distances through BLAS. The long runs draw jittered Pendigits rows.",
     "linear": "Vowpal Wabbit runs natively from a warm cache, its start-up subtracted; our times "

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import hitmiss as hm
 from benchmarks.harness import Results, Target, cpu_seconds
@@ -38,6 +39,20 @@ def against_numpy(data: hm.Dataset) -> tuple[Target, list[dict[str, Any]]]:
         rows.append({"code": name, "nanoseconds_a_prototype": 1e9 * seconds / visits})
         rates.append(len(data) / seconds)
     return Target(f"Kernel BPA, {data.name}", "rounds/s", *rates, "per-example NumPy", 5), rows
+
+
+def more_categories(rows: int = 10_000) -> Target:
+    """Two categorical columns, so that a row has two non-zeros however wide it is."""
+    random, rates = np.random.default_rng(0), []
+    y = random.integers(5, size=rows)
+    for count in (250, 25):
+        X = pd.DataFrame(random.integers(count, size=(rows, 2))).astype("category")
+
+        def play(X: pd.DataFrame = X) -> None:
+            hm.simulate(hm.BPA(range(5), kernel=hm.Laplacian(1), seed=0), X, y, progress=False)
+
+        rates.append(rows / cpu_seconds(play, repeats=4))
+    return Target("Kernel BPA, 500 categories", "rounds/s", *rates, "50 categories", 0.5)
 
 
 def endless(data: hm.Dataset, name: str, make: Callable[..., Any]) -> Iterator[dict[str, Any]]:
@@ -76,5 +91,6 @@ def run() -> Results:
     target, costs = against_numpy(data)
     long = [row for name, make in BUDGETED.items() for row in endless(data, name, make)]
     return Results(
-        [target], {"cost": costs, "endless": long, "compilation_or_cache_load": first_calls}
+        [target, more_categories()],
+        {"cost": costs, "endless": long, "compilation_or_cache_load": first_calls},
     )
