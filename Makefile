@@ -4,11 +4,13 @@ OUT ?= _build/course
 UV_VERSION := 0.13.15
 UV := .tools/bin/uv
 RUN := $(UV) run --locked --python $(PYTHON) --extra book
+PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc \
+	x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
 
 # Without bytecode, every notebook and worker would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: book quick pdf course test lint browser lab bench clean
+.PHONY: book quick pdf course test lint platforms browser lab bench clean
 
 book: $(UV)
 	$(RUN) hitmiss book $(ARGS)
@@ -34,6 +36,15 @@ lint: $(UV)
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	$(RUN) lint-imports
+
+# The lock must install on each platform without a compiler.
+platforms: $(UV)
+	for platform in $(PLATFORMS); do \
+		echo $$platform; \
+		$(UV) sync --quiet --frozen --dry-run --no-build --no-install-project --python $(PYTHON) \
+			--extra book --python-platform $$platform || exit 1; \
+	done
 
 lab: $(UV)
 	$(RUN) --extra lab jupyter lab notebooks
