@@ -25,6 +25,8 @@ METHODS = {
     "include checking the data. The sparse stream is generated, with RCV1's shape. VW's usual "
     "Python loop returns a probability for each label, as ours does for the one played; its "
     "leanest is the legacy greedy mode.",
+    "reading": "A CSV file of 100,000 rows, with 20 numbers and a label in each. Memory is how far "
+    "the first call raises the peak of a new process, the libraries that it loads included.",
 }
 
 

@@ -1,6 +1,28 @@
+import re
 import signal
+import sys
+from urllib.parse import urlsplit
 
 import pytest
+
+LOOPBACK = re.compile(r"|localhost|127(\.\d+){3}|::1")
+
+
+def stay_on_loopback(event, arguments):
+    """Fail a test before it looks up or reaches another host, even through a local proxy."""
+    if event in ("socket.connect", "socket.sendto") and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        host = arguments[0]
+    elif event == "urllib.Request":
+        host = urlsplit(arguments[0]).hostname
+    else:
+        return
+    if not LOOPBACK.fullmatch(host.decode() if isinstance(host, bytes) else host or ""):
+        pytest.fail(f"{event} would reach {host!r}, beyond loopback")
+
+
+sys.addaudithook(stay_on_loopback)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -4,7 +4,10 @@ import bz2
 import functools
 import hashlib
 import json
+import re
+import sys
 import threading
+import urllib.request
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -50,8 +53,9 @@ def archive(rows, classes):
     return bz2.compress("".join(lines * 100).encode()) * blocks + bz2.compress(tail.encode())
 
 
-def openml_files(url):
-    columns = [("size", "numeric"), ("colour", "nominal"), ("class", "nominal")]
+def openml_files(number=7, name="toy", version=1, colour="colour"):
+    arff = ARFF.replace(b"colour", colour.encode())
+    columns = [("size", "numeric"), (colour, "nominal"), ("class", "nominal")]
     features = [
         {
             "index": str(i),
@@ -65,44 +69,43 @@ def openml_files(url):
         for i, (name, kind) in enumerate(columns)
     ]
     description = {
-        "id": "7",
-        "name": "toy",
-        "version": "1",
+        "id": str(number),
+        "file_id": str(number),
+        "name": name,
+        "version": str(version),
         "status": "active",
         "format": "ARFF",
         "description": "",
-        "url": f"{url}/toy.arff",
-        "md5_checksum": hashlib.md5(ARFF).hexdigest(),
+        "url": f"https://openml.invalid/data/v1/download/{number}",
+        "md5_checksum": hashlib.md5(arff).hexdigest(),
     }
+    search = f"list/data_name/{name.lower()}/limit/2/data_version/{version}"
     answers = {
-        "info/7": {"data_set_description": description},
-        "features/7": {"data_features": {"feature": features}},
-        "qualities/7": {
+        f"{number}": {"data_set_description": description},
+        f"features/{number}": {"data_features": {"feature": features}},
+        f"qualities/{number}": {
             "data_qualities": {"quality": [{"name": "NumberOfInstances", "value": "3"}]}
         },
-        "search/toy/data_version/1": {"data": {"dataset": [{"did": 7}]}},
+        search: {"data": {"dataset": [{"did": number}]}},
     }
-    return {name: json.dumps(answer).encode() for name, answer in answers.items()} | {
-        "toy.arff": ARFF
-    }
+    files = {f"api/v1/json/data/{path}": json.dumps(a).encode() for path, a in answers.items()}
+    return files | {f"data/v1/download/{number}": arff}
 
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         url = f"http://127.0.0.1:{server.server_port}"
-        server.files = {TRAIN: archive(15_564, 51), TEST: archive(518_571, 53)} | openml_files(url)
+        server.files = {TRAIN: archive(15_564, 51), TEST: archive(518_571, 53)} | openml_files()
         server.cut, server.requests, server.cache = set(), [], tmp_path / "data"
         monkeypatch.setenv("HITMISS_CACHE", str(tmp_path))
         monkeypatch.setenv("HITMISS_RCV1_URL", url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        for constant, path in [
-            ("_DATA_INFO", "info"),
-            ("_DATA_FEATURES", "features"),
-            ("_DATA_QUALITIES", "qualities"),
-            ("_SEARCH_NAME", "search"),
-        ]:
-            monkeypatch.setattr(sklearn_openml, constant, f"{url}/{path}/{{}}")
+
+        def open_here(request):  # each release of scikit-learn builds its addresses in its own way
+            return urllib.request.urlopen(re.sub(r"https?://[^/]+", url, request.full_url))
+
+        monkeypatch.setattr(sklearn_openml, "urlopen", open_here)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -164,7 +167,7 @@ def test_openml_drops_columns(server):
 
 
 def test_an_interrupted_openml_download_leaves_nothing_broken(server):
-    server.cut.add("toy.arff")
+    server.cut.add("data/v1/download/7")
     with pytest.raises(hm.DownloadError):
         hm.load_openml(7)
     assert not list(server.cache.iterdir())
@@ -180,3 +183,32 @@ def test_openml_offline_says_which_file_to_put_where(server):
     assert str(by_hand) in str(error.value)
     by_hand.write_text("size,class\n1,NA\n2,other\n")
     assert hm.load_openml(7).classes == ("NA", "other")
+
+
+@pytest.mark.parametrize(
+    ("asked", "version", "number"),
+    [("miceprotein", None, 40966), ("MiceProtein", 1, 8), (8, None, 8), (40966, None, 40966)],
+)
+def test_mice_protein_never_comes_with_a_column_that_leaks(server, asked, version, number):
+    server.files |= openml_files(8, "MiceProtein", 1, "Genotype")
+    server.files |= openml_files(40966, "MiceProtein", 4, "Treatment")
+    np.testing.assert_array_equal(hm.load_openml(asked, version=version).X, [[1.5], [np.nan], [3]])
+    assert server.requests[-1] == f"data/v1/download/{number}"
+
+
+def test_only_mice_protein_loses_such_a_column(server):
+    server.files |= openml_files(9, "trial", 1, "Treatment")
+    assert list(hm.load_openml("trial").X) == ["size", "Treatment"]
+
+
+def test_a_test_cannot_reach_beyond_loopback():
+    """Only the events are raised, as Python raises them before it acts. No socket is made."""
+    for event, *arguments in [
+        ("socket.connect", None, ("192.0.2.1", 443)),
+        ("socket.sendto", None, ("2001:db8::1", 53, 0, 0)),
+        ("socket.getaddrinfo", "data.invalid", 443, 0, 0, 0),
+        ("socket.gethostbyname", "data.invalid"),
+        ("urllib.Request", "https://data.invalid/set", None, {}, "GET"),
+    ]:
+        with pytest.raises(pytest.fail.Exception, match="beyond loopback"):
+            sys.audit(event, *arguments)

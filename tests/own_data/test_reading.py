@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import tarfile
+import warnings
 import zipfile
 
 import numpy as np
@@ -15,7 +16,7 @@ from scipy import sparse
 
 import hitmiss as hm
 from hitmiss._files import project_root
-from hitmiss.datasets._table import content
+from hitmiss.datasets._table import content, sheets
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -45,10 +46,10 @@ def tarred(file):
         archive.addfile(member, io.BytesIO(CLEAN.encode()))
 
 
-def workbook(file, sheets=("data",)):
+def workbook(file, names=("data",)):
     with pd.ExcelWriter(file) as book:
         pd.DataFrame({"Notes": ["weighed in May"]}).to_excel(book, sheet_name="notes")
-        for name in sheets:
+        for name in names:
             FRAME.to_excel(book, sheet_name=name, index=False, startrow=2, startcol=1)
             book.sheets[name]["A1"] = "Survey"
 
@@ -64,7 +65,11 @@ FORMS = {
     "thousands commas": CLEAN.replace("1250.5", '"1,250.5"'),
     "sep line": "sep=;\n" + GERMAN,
     "byte-order mark": CLEAN.encode("utf-8-sig"),
-    "windows": GERMAN.replace("\n", "\r\n").encode("cp1252"),
+    "windows": GERMAN.replace("\n", "\r\n"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "a first name that a bitmap begins with": CLEAN.replace("mass", "BMI"),
+    "end-of-file mark": CLEAN + "\x1a",
+    "years for names": CLEAN.replace("mass,depth", "2023,2024"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16, unmarked": CLEAN.encode("utf-16-be"),
     "carriage returns": CLEAN.replace("\n", "\r"),
@@ -178,7 +183,12 @@ def test_two_likely_sheets_need_a_choice(read):
         ("x,y\n1,a\n2,5,b\n3,a", {}, "line 3 has 3 fields"),
         ("y,x,z\na,1,2\nb,3,4\na,5", {}, "line 4 has 2 fields"),
         ('x,y\n1,"a\n2,b\n3,"b"\n', {}, "line 2 opens a quotation"),
-        ("x,y\n1,éé\n2,éé\n".encode() + b"3,\xe9", {}, "line 4 is not utf-8.*--encoding"),
+        (b"x,y\n1,a\n3,\xe9", {"encoding": "utf-8"}, "byte 0xe9.*--encoding"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "cannot be read as text"),
+        ("x,y\n1,a\n2,b\n3,c", {"label": "b"}, "no column 'b'"),
+        ("x,y\n1,a\n2,b\n3,c", {"label": 2}, "no column '2'.*--header 0"),
+        ("1 1:2\n# note\n2 1:1e200\n1 1:2", {}, "line 3.*finite"),
+        ("1 1:2\n2 9999999999999:1\n1 1:2", {}, "line 2.*limit of 33,554,432"),
         (CLEAN, {"sheet": "a"}, "sheet does not apply"),
         (CLEAN, {"encoding": "klingon"}, "unknown encoding"),
         ("x,y\n1,a\n2,b", {"drop": "y"}, "is the label"),
@@ -279,11 +289,110 @@ def test_a_row_of_totals_is_not_a_class(read):
         assert read("y,x\na,1\nb,2\na,3\nTotal,6").classes == ("a", "b")
 
 
-def test_another_script_is_read_with_a_warning(read):
-    names = ["красная машина", "зелёная трава"]
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ["España", "Tromsø"]),
+        ("cp1252", ["Müller", "£5 – John’s"]),
+        ("cp1251", ["красная машина", "зелёная трава"]),
+        ("cp932", ["赤い車", "みどりの草"]),
+        ("gbk", ["红色汽车", "绿色的草"]),
+    ],
+)
+def test_a_code_page_is_read_with_a_warning_unless_it_is_named(read, encoding, names):
+    file = table(x=[1, 2, 3] * 4, y=names * 6).encode(encoding)
+    with pytest.warns(UserWarning, match="encoding is a guess.*--encoding"):
+        assert read(file).classes == tuple(sorted(names))
+    assert read(file, encoding=encoding).classes == tuple(sorted(names))
+
+
+def test_a_short_file_from_windows_with_few_accents(read):
     with pytest.warns(UserWarning, match="encoding is a guess"):
-        data = read(table(x=[1, 2, 3] * 10, y=names * 15).encode("cp1251"))
-    assert data.classes == tuple(sorted(names))
+        data = read(FORMS["windows"].encode("cp1252"), "Espèce")
+    assert (data.X.tolist(), list(data.y)) == (X, Y)
+
+
+def test_a_lone_accent_far_down_a_file_is_found(read):
+    with pytest.warns(UserWarning, match="encoding is a guess"):
+        assert read(("x,y\n" + "1,a\n2,b\n" * 40_000 + "3,café\n").encode("cp1252")).y[-1] == "café"
+
+
+def saved(rows, format):
+    if format == "csv":
+        return "".join(", ".join(map(str, row)) + "\n" for row in rows)
+    return written(lambda file: pd.DataFrame(rows).to_excel(file, header=False, index=False))
+
+
+@pytest.mark.parametrize("format", ["csv", "excel"])
+@pytest.mark.parametrize(
+    "first",
+    [[3 + i % 7 for i in range(40)], [5, *range(60, 138, 2)], ["p", "q", "r", "5"] * 10],
+    ids=["a later 5", "a lone 5 in the first row", "words"],
+)
+def test_a_file_with_no_header_is_refused_until_it_is_said_to_have_none(read, format, first):
+    y = ["yes", "no"] * 10 + ["rare"] + ["no", "yes"] * 9 + ["no"]
+    file = saved([[first[i], f"a{i % 3}", f"c{i % 4}", "fx", y[i]] for i in range(40)], format)
+    for label in (5, "yes", "rare", "absent", None):
+        with pytest.raises(ValueError, match=r" 1 looks like data.*--header 0.*1 to 5") as error:
+            read(file, label)
+        assert "--label" not in str(error.value)
+    assert list(read(file, 5, header=0).y) == y
+
+
+@pytest.mark.parametrize("format", ["csv", "excel"])
+@pytest.mark.parametrize("names", [["a", "b", "y"], [0, 1, "label"], ["a", "b", 5]])
+def test_names_that_resemble_values_are_still_names(read, format, names):
+    rows = [[5 + i % 3, i % 4, "yn"[i % 2]] for i in range(12)]
+    data = read(saved([names, *rows], format), names[-1])
+    assert (data.X.tolist(), list(data.y)) == ([row[:2] for row in rows], ["y", "n"] * 6)
+
+
+def test_a_number_does_not_choose_the_sheet(read):
+    def write(file):
+        with pd.ExcelWriter(file) as book:
+            for name, value in [("May", 2), ("June", 3)]:
+                pd.DataFrame([[value, "a"], [7, "b"]]).to_excel(book, sheet_name=name, index=False)
+
+    with pytest.raises(ValueError, match="--sheet"):
+        read(written(write), 2)
+
+
+LONG = "Survey\n\nx,n,c,y\n" + "".join(
+    f"{i / 7!r},{i % 9},{'uv'[i % 3 > 0]},{'ab'[i % 2]}\n" for i in range(250)
+)
+CLEAN_ENDINGS = ["", "1e-3,+4,u,a", ",NA,,b\n\n", "nan, 3 ,NA,NA", '.5,5.,"u v","b"', "6,1,u,Total"]
+ODD_ENDINGS = [
+    *("1,007,u,a", "inf,1,u,a", "1e200,1,u,a", "0x1F,1,u,a", "?,1,u,a", '"1,5",1,u,a', "1,1,u,"),
+    *("1,1,u", "1,1,u,a,a", "x,n,c,y", "\n1,1,u,a", ",,,", "# end", '1,1,"u,a"', '1,1,u,"a""b"'),
+    *('1,1,u,"a', "1,1,1.234.567,a", '1,1,"u\nv",a'),
+]
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+@pytest.mark.parametrize("ending", CLEAN_ENDINGS + ODD_ENDINGS)
+def test_the_fast_path_takes_clean_files_and_changes_nothing(read, monkeypatch, ending, separator):
+    def outcome(clean_table):
+        monkeypatch.setattr(sheets, "_clean_table", clean_table)
+        said = []
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            try:
+                data = read((LONG + ending).replace(",", separator), log=said.append)
+            except ValueError as error:
+                return str(error)
+        return pd.DataFrame(data.X).to_csv(), list(data.y), said, [str(w.message) for w in caught]
+
+    def fast(*arguments, clean_table=sheets._clean_table):
+        taken.append(clean_table(*arguments))
+        return taken[0]
+
+    taken = []
+    assert outcome(fast) == outcome(lambda *arguments: None)
+    assert any(taken) == (ending in CLEAN_ENDINGS)
+
+
+def test_rows_longer_than_the_header_are_refused(read):
+    with pytest.raises(ValueError, match="line 2 has 3 fields"):
+        read("x,y\n1,a,5\n2,b,6")
 
 
 def test_svmlight_with_comments_and_a_set_width(read):

@@ -56,5 +56,4 @@ def _read_counts(path: Path, title: str) -> Dataset:
         counts = sparse.csr_array((*entries, parts["indptr"]), shape=tuple(parts["shape"]))
         labels = label_array(parts["classes"].tolist())[parts["y"]]
     X = sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(counts))
-    X.sort_indices()
-    return Dataset(X, labels, name=title)
+    return Dataset(X.sorted_indices(), labels, name=title)

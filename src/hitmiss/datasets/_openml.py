@@ -16,20 +16,25 @@ from hitmiss.datasets._bundled import from_frame
 from hitmiss.datasets._dataset import Dataset
 from hitmiss.datasets._download import NETWORK_ERRORS, DownloadError, downloads
 
-# These columns of Mice Protein identify the animal or spell out its class.
-_LEAKS = {"40966": ("MouseID", "Genotype", "Treatment", "Behavior")}
+# Mice Protein's checked upload, and the columns that identify the animal or spell out its class.
+_MICE, _LEAKS = "40966", ("MouseID", "Genotype", "Treatment", "Behavior")
 
 
-def load_openml(dataset: int | str, *, version: int = 1, drop: Sequence[str] = ()) -> Dataset:
+def load_openml(
+    dataset: int | str, *, version: int | None = None, drop: Sequence[str] = ()
+) -> Dataset:
     """An OpenML set by number or by name, downloaded once. Missing values stay NaN.
 
     Args:
-        version: Which upload of a name to take; a number is unique already.
+        version: Which upload of a name to take; a number is unique already. The default is the
+            first, but ``miceprotein`` means set 40966.
         drop: Columns to leave out.
     """
     if not re.fullmatch(r"\w[\w.()-]*", str(dataset)):
         raise ValueError(f"dataset must be an OpenML number or name, not {dataset!r}")
-    version = whole_number("version", version, at_least=1)
+    if str(dataset).lower() == "miceprotein" and version is None:
+        dataset = _MICE
+    version = 1 if version is None else whole_number("version", version, at_least=1)
     query: dict[str, Any]
     if str(dataset).isdigit():
         if version != 1:
@@ -51,8 +56,8 @@ def load_openml(dataset: int | str, *, version: int = 1, drop: Sequence[str] = (
         raise ValueError(f"OpenML set {dataset} has no column {unknown[0]!r} to drop")
     if sparse.issparse(features):
         return Dataset(sparse.csr_array(features), labels, name=name)
-    features = features.drop(columns=[*drop, *_LEAKS.get(key, ())], errors="ignore")
-    return from_frame(features, labels, name)
+    leaks = _LEAKS if key == _MICE or "miceprotein" in name.lower() else ()
+    return from_frame(features.drop(columns=[*drop, *leaks], errors="ignore"), labels, name)
 
 
 def _fetch(query: dict[str, Any], folder: Path, by_hand: Path) -> Any:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from joblib import Memory
 from scipy import sparse
 
-from hitmiss._files import reading, replacing
+from hitmiss._files import cache_root, reading, replacing
 from hitmiss.datasets._dataset import Dataset
 from hitmiss.datasets._download import NETWORK_ERRORS, DownloadError, download, downloads
 
@@ -32,55 +33,30 @@ def load_rcv1() -> Dataset:
 
 
 def _part(name: str) -> tuple[Any, np.ndarray]:
-    archive = downloads() / name
-    parsed = archive.with_suffix(".npz")  # parsing the larger archive takes minutes
-    if not archive.exists():
-        X, y = _fetch(name, archive)
-    elif parsed.exists() and (cached := _read_parsed(parsed, reading(archive))):
-        return cached
-    else:
-        try:
-            X, y = _parse(archive, _ROWS[name])
-        except ValueError as error:
-            raise ValueError(f"{archive} is damaged ({error}); delete or replace it") from None
-    with replacing(parsed) as scratch:
-        stamp = _stamp(reading(archive))
-        np.savez(scratch, data=X.data, indices=X.indices, indptr=X.indptr, y=y, stamp=stamp)
-    return X, y
-
-
-def _fetch(name: str, archive: Path) -> tuple[Any, np.ndarray]:
-    source = os.environ.get("HITMISS_RCV1_URL", _SOURCE).rstrip("/")
+    archive, source = downloads() / name, os.environ.get("HITMISS_RCV1_URL", _SOURCE).rstrip("/")
+    fetching = not archive.exists()
     try:
-        with replacing(archive) as scratch:
-            download(f"{source}/{name}", scratch)
-            return _parse(scratch, _ROWS[name])
-    except (*NETWORK_ERRORS, ValueError) as error:
+        if fetching:
+            with replacing(archive) as scratch:
+                download(f"{source}/{name}", scratch)
+        # Parsing the larger archive takes minutes.
+        parse, file = Memory(cache_root() / "parsed", verbose=0).cache(_parse), archive.stat()
+        return parse(reading(archive), stamp=(file.st_size, file.st_mtime_ns))
+    except (*NETWORK_ERRORS, EOFError, OverflowError, ValueError) as error:
+        if not fetching:
+            raise ValueError(f"{archive} is damaged ({error}); delete or replace it") from None
+        archive.unlink(missing_ok=True)
         missing = [other for other in _ROWS if not (downloads() / other).exists()]
         steps = "".join(f"\n  {source}/{other}\n    as {downloads() / other}" for other in missing)
         raise DownloadError(f"could not fetch RCV1-v2 ({error}). By hand, save:{steps}") from None
 
 
-def _parse(path: Path, rows: int) -> tuple[Any, np.ndarray]:
+def _parse(path: Path, stamp: tuple[int, int]) -> tuple[Any, np.ndarray]:
+    """``stamp`` keeps the cache from answering for a file that has changed."""
     from sklearn.datasets import load_svmlight_file
 
-    try:
-        X, y = load_svmlight_file(str(path), n_features=_FEATURES, zero_based=False)
-    except (OSError, EOFError, OverflowError) as error:
-        raise ValueError(error) from None
-    if X.shape[0] != rows:
-        raise ValueError(f"it has {X.shape[0]:,} rows, not {rows:,}")
+    X, y = load_svmlight_file(str(path), n_features=_FEATURES, zero_based=False)
+    if X.shape[0] != _ROWS[path.name]:
+        raise ValueError(f"it has {X.shape[0]:,} rows, not {_ROWS[path.name]:,}")
     parts = X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32)
     return sparse.csr_array(parts, shape=X.shape), y.astype(np.int64)
-
-
-def _stamp(archive: Path) -> list[int]:
-    return [archive.stat().st_size, archive.stat().st_mtime_ns]
-
-
-def _read_parsed(parsed: Path, archive: Path) -> tuple[Any, np.ndarray] | None:
-    with np.load(parsed) as parts:
-        if parts["stamp"].tolist() != _stamp(archive):
-            return None
-        y, csr = parts["y"], (parts["data"], parts["indices"], parts["indptr"])
-    return sparse.csr_array(csr, shape=(len(y), _FEATURES)), y

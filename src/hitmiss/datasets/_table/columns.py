@@ -39,12 +39,10 @@ class Cells:
     def __init__(self, name: str, cells: np.ndarray, request: Request) -> None:
         self.name = name
         self.stored = None if cells.dtype == object else cells
-        if self.stored is None or request.missing:
-            cells = cells if self.stored is None else as_text(cells)
-            absent = pd.Series(cells, dtype=object).isin(request.missing).to_numpy()
-            cells = np.where(absent, "", cells)
-            if self.stored is not None:
-                self.stored = np.where(absent, np.nan, self.stored)
+        if request.missing:
+            absent = pd.Series(as_text(cells), dtype=object).isin(request.missing).to_numpy()
+            cells = np.where(absent, "", as_text(cells))
+            self.stored = None if self.stored is None else np.where(absent, np.nan, self.stored)
         self._cells = cells
 
     @cached_property
@@ -115,7 +113,7 @@ class _Reader:
 
     def _quantity(self, cells: Cells, forced: bool) -> Column | None:
         if cells.stored is not None:
-            return self._finite(cells, cells.stored.astype(np.float64), "")
+            return self._finite(cells, np.asarray(cells.stored, np.float64), "")
         distinct = cells.known[1]
         if all(cell.lower() in ("true", "false") for cell in distinct):
             truth = np.array([cell.lower() == "true" for cell in distinct], np.float64)
@@ -201,19 +199,19 @@ class _Reader:
         name, rows = column.name, len(column.values)
         if column.kind == "text" or column.detail or rows < 5:
             return column
-        distinct = len(pd.unique(column.values))
-        keyed = bool(_KEY_NAME.search(name))
-        if column.kind == "numbers":
-            if distinct < rows or (column.values % 1 != 0).any():
-                return column
-            if not keyed:
-                if rows >= _FEW and np.ptp(column.values) == rows - 1:
-                    self.request.warnings.append(
-                        f"column {name!r} counts the rows, like an identifier. If it is one, "
-                        f"leave it out with {option('drop', [name])}"
-                    )
-                return column
-        elif distinct < 0.95 * rows or (rows < _FEW and not keyed):
+        if column.kind == "numbers" and (column.values != np.rint(column.values)).any():
+            return column
+        distinct, keyed = len(pd.unique(column.values)), _KEY_NAME.search(name)
+        if distinct < (1 if column.kind == "numbers" else 0.95) * rows or (
+            rows < _FEW and not keyed
+        ):
+            return column
+        if column.kind == "numbers" and not keyed:
+            if np.ptp(column.values) == rows - 1:
+                self.request.warnings.append(
+                    f"column {name!r} counts the rows, like an identifier. If it is one, "
+                    f"leave it out with {option('drop', [name])}"
+                )
             return column
         keep = option("numeric" if column.kind == "numbers" else "categorical", [name])
         self.request.warnings.append(

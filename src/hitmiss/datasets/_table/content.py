@@ -1,119 +1,73 @@
 """From a path to bytes or text. The content decides the format, whatever the file is called."""
 
-import bz2
-import codecs
-import gzip
 import io
-import lzma
 import re
 import tarfile
 import zipfile
-import zlib
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from hitmiss.datasets._table.options import MOST_FILE_BYTES, Request, listed, option
+from hitmiss.datasets._table.options import MOST_FILE_BYTES, Request, listed, option, parsing
 
-_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes first
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+# Given more code pages to choose from, chardet mistakes short Western files for them.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp1253", "cp932", "cp949", "gb18030"),
+)
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAMPLE = 2**16
-_MOST_WRAPPERS = 3
 
 
-def _zstandard(packed: io.BytesIO) -> Any:
-    import pyarrow
-
-    return pyarrow.CompressedInputStream(packed, "zstd")
-
-
-_COMPRESSIONS: dict[bytes, Callable[[io.BytesIO], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY&SY": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-    rb"\x28\xb5\x2f\xfd": _zstandard,
-}
+def limited(file: IO[bytes]) -> bytes:
+    content = io.BytesIO()
+    with file:
+        while chunk := file.read(2**20):
+            _check_size(content.tell() + len(chunk))
+            content.write(chunk)
+    return content.getvalue()
 
 
-def file_bytes(path: Path) -> bytes:
-    if path.stat().st_size > MOST_FILE_BYTES:
-        raise _too_large()
-    with path.open("rb") as file:
-        return _limited(file)
+def _check_size(size: int) -> None:
+    if size > MOST_FILE_BYTES:
+        raise ValueError(
+            f"it is over the limit of {MOST_FILE_BYTES / 2**30:g} GiB, unpacked; take a sample of "
+            "the rows, or read it in pieces and pass each to simulate, which carries on"
+        )
 
 
 def unpacked(content: bytes) -> bytes:
     """What is inside a compressed file, or an archive of one file."""
-    try:
-        for _ in range(_MOST_WRAPPERS):
-            inner = _inner_file(content)
-            if inner is None:
-                break
-            with inner:
-                content = _limited(inner)
-    except (
-        OSError,
-        EOFError,
-        RuntimeError,
-        zlib.error,
-        lzma.LZMAError,
-        zipfile.BadZipFile,
-        tarfile.TarError,
-    ) as error:
-        raise ValueError(f"it cannot be unpacked, and may be cut short ({error})") from None
+    from xopen import xopen
+
+    with parsing("a packed file (is it cut short?)"):
+        content = limited(xopen(io.BytesIO(content), "rb", threads=0))
+        if member := _member(content):  # which may be compressed in its turn
+            content = limited(xopen(io.BytesIO(limited(member)), "rb", threads=0))
     return content
 
 
-def _inner_file(content: bytes) -> Any:
-    for magic, opener in _COMPRESSIONS.items():
-        if re.match(magic, content):
-            return opener(io.BytesIO(content))
-    if content.startswith(b"PK\x03\x04"):
+def _member(content: bytes) -> Any:
+    if content.startswith(_ZIP):
         archive = zipfile.ZipFile(io.BytesIO(content))
-        names = archive.namelist()
-        if "content.xml" in names:
+        if "content.xml" in archive.namelist():
             raise ValueError("it is an OpenDocument file; save it as .xlsx or .csv")
-        if "[Content_Types].xml" not in names:
-            return archive.open(_only_member(names))
-        if sum(member.file_size for member in archive.infolist()) > MOST_FILE_BYTES:
-            raise _too_large()
+        if "[Content_Types].xml" not in archive.namelist():  # else it is a workbook
+            return archive.open(_only(archive.namelist()))
+        _check_size(sum(member.file_size for member in archive.infolist()))
     elif content[257:263] in (b"ustar\0", b"ustar ") and b"\0" in content[:257]:
         tar = tarfile.TarFile(fileobj=io.BytesIO(content))
-        return tar.extractfile(_only_member([member.name for member in tar if member.isfile()]))
+        return tar.extractfile(_only([member.name for member in tar if member.isfile()]))
     return None
 
 
-def _only_member(names: list[str]) -> str:
+def _only(names: list[str]) -> str:
     names = [name for name in names if not re.search(r"/$|(^|/)(\.[^/]|__MACOSX)", name)]
     if len(names) != 1:
         raise ValueError(f"the archive holds {len(names)} files ({listed(names)}); unpack one")
     return names[0]
 
 
-def _limited(file: Any) -> bytes:
-    content = io.BytesIO()
-    while chunk := file.read(2**22):
-        if content.tell() + len(chunk) > MOST_FILE_BYTES:
-            raise _too_large()
-        content.write(chunk)
-    return content.getvalue()
-
-
-def _too_large() -> ValueError:
-    return ValueError(
-        f"it is over the limit of {MOST_FILE_BYTES / 2**30:g} GiB, unpacked; take a sample of "
-        "the rows, or read it in pieces and pass each to simulate, which carries on"
-    )
-
-
 def binary_format(content: bytes) -> str | None:
-    if content.startswith((b"PK\x03\x04", _OLD_EXCEL)):
+    if content.startswith((_ZIP, _OLD_EXCEL)):
         return "excel"
     return "parquet" if content.startswith(b"PAR1\x15") or content.endswith(b"\0PAR1") else None
 
@@ -129,51 +83,25 @@ def text_format(text: str) -> str:
 
 def decoded(content: bytes, request: Request) -> str:
     """The text, with every line ending in a line feed."""
-    encoding = request.encoding or _encoding(content, request)
+    from chardet import detect
+
+    encoding = (
+        request.encoding
+        or detect(content, max_bytes=MOST_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+        or "utf-8"  # chardet names none for a "bitmap", such as a table whose first column is BMI
+    )
     try:
         text = content.decode(encoding)
-    except LookupError:
-        raise ValueError(f"unknown encoding {encoding!r}") from None
-    except UnicodeDecodeError as error:
-        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
+    except (LookupError, UnicodeError) as error:
         raise ValueError(
-            f"line {line} is not {encoding} text; repair it, or name the encoding, as in "
-            f"{option('encoding', 'latin-1')}"
+            f"it cannot be read as text ({error}). CSV, TSV, Excel, Parquet, ARFF and svmlight "
+            f"are read; if it is one, name its encoding, as in {option('encoding', 'latin-1')}"
         ) from None
-    sample = text[:_SAMPLE].rstrip("\0")
-    if len(re.findall("[\x00-\x08\x0e-\x19]", sample)) > 2 + len(sample) // 20:
-        raise ValueError("it is not a table: CSV, TSV, Excel, Parquet, ARFF and svmlight are read")
-    if encoding != "utf-8":
-        request.notes.append(f"encoding {encoding}")
-    text = re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").replace("\0", "").rstrip("\x1a"))
-    if not text.strip():
+    if not request.encoding and not encoding.lower().startswith(("ascii", "utf")):
+        request.warnings.append(
+            f"the encoding is a guess; if names look wrong, correct {option('encoding', encoding)}"
+        )
+    text = text.lstrip("\ufeff").replace("\0", "").rstrip("\x1a\r\n")
+    if not text or text.isspace():
         raise ValueError("it is empty")
-    return text
-
-
-def _encoding(content: bytes, request: Request) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    even, odd = (content[start:_SAMPLE:2].count(0) for start in (0, 1))
-    if max(even, odd) > min(len(content), _SAMPLE) / 8 and min(even, odd) < max(even, odd) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if content.isascii():
-        return "utf-8"
-    as_utf8 = content.decode("utf-8", "replace")
-    invalid = as_utf8.count("\ufffd") - content.count("\ufffd".encode())
-    beyond_ascii = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
-    if invalid <= beyond_ascii / 3:  # mostly UTF-8: the rest is damage, to be reported
-        return "utf-8"
-    # Western text has an accent here and there. Detectors misjudge it when there are few.
-    runs = re.findall(rb"[\x80-\xff]+", content)
-    if sum(map(len, runs)) <= 2 * len(runs) and not re.search(rb"[\x81\x8d\x8f\x90\x9d]", content):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(content).best()
-    guess = best.encoding if best else "latin-1"
-    request.warnings.append(
-        f"the encoding is a guess; if names look wrong, correct {option('encoding', guess)}"
-    )
-    return guess
+    return re.sub(r"\r\r*\n?", "\n", text)

@@ -11,7 +11,7 @@ from hitmiss.datasets._table.columns import UNSPACED, Column
 from hitmiss.datasets._table.options import Request, listed
 
 
-def features(columns: list[Column], request: Request) -> Any:
+def feature_table(columns: list[Column], request: Request) -> Any:
     table: dict[str, Any] = {}
     taken = {column.name for column in columns}
     for column in columns:
@@ -19,25 +19,22 @@ def features(columns: list[Column], request: Request) -> Any:
             table[column.name] = pd.Categorical([cell or None for cell in column.values])
         elif column.kind == "numbers":
             holes = np.isnan(column.values)
-            middle = np.median(column.values[~holes]) if holes.any() else 0.0
-            table[column.name] = np.where(holes, middle, column.values)
+            table[column.name] = column.values
             if holes.any():
+                table[column.name] = np.where(holes, np.nanmedian(column.values), column.values)
                 table[unused_name(f"{column.name} missing", taken)] = holes.astype(np.float64)
     texts = [column for column in columns if column.kind == "text"]
     if not table and not texts:
         raise ValueError(f"no column is left to learn from ({describe(columns) or 'only a label'})")
-    frame = pd.DataFrame(table)
     if texts:
         blocks = [_tf_idf(column) for column in texts]
         if table:
             request.notes.append("other columns scaled to weigh as much as the text")
-            blocks.insert(0, _beside_text(frame))
-        X = sparse.csr_array(sparse.hstack(blocks, format="csr"))
-        X.sort_indices()
-        return X
+            blocks.insert(0, _beside_text(pd.DataFrame(table)))
+        return sparse.csr_array(sparse.hstack(blocks, format="csr")).sorted_indices()
     if any(column.kind == "categories" for column in columns):
-        return frame
-    return np.array(frame.to_numpy(np.float64), order="C")
+        return pd.DataFrame(table)
+    return np.column_stack(list(table.values()))
 
 
 def unused_name(name: str, taken: set[str]) -> str:

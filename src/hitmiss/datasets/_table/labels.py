@@ -8,7 +8,7 @@ import pandas as pd
 from hitmiss._labels import label_array
 from hitmiss.datasets._table import values
 from hitmiss.datasets._table.columns import near_twins
-from hitmiss.datasets._table.options import MOST_CLASSES, Request, listed, option
+from hitmiss.datasets._table.options import MOST_DISTINCT_LABELS, Request, listed, option
 from hitmiss.datasets._table.sheets import Sheet, as_text
 
 _WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})([.,]00?)?", re.ASCII)
@@ -30,20 +30,18 @@ def labelled_rows(sheet: Sheet, position: int, request: Request) -> Sheet:
             and len(cells) > 3
         ):
             request.warnings.append(f"{sheet.place(-1)}, {last!r}, is a summary and is left out")
-            return labelled_rows(
-                sheet.take(np.arange(len(cells)) < len(cells) - 1), position, request
-            )
+            return labelled_rows(sheet.take(slice(-1)), position, request)
     name = sheet.names[position]
     if not kept.any():
         raise ValueError(f"the label column {name!r} is empty")
-    if not kept.all():
-        if not request.skip_unlabelled:
-            raise ValueError(
-                f"{sheet.place(np.argmin(kept))} has no label in column {name!r} "
-                f"({np.count_nonzero(~kept):,} such in all). Fill it in, or leave such rows out "
-                f"with {option('skip_unlabelled')}"
-            )
-        request.notes.append(f"{np.count_nonzero(~kept):,} unlabelled rows skipped")
+    if kept.all():
+        return sheet
+    if not request.skip_unlabelled:
+        raise ValueError(
+            f"{sheet.place(np.argmin(kept))} has no label in column {name!r} ({np.sum(~kept):,} "
+            f"such in all). Fill it in, or leave such rows out with {option('skip_unlabelled')}"
+        )
+    request.notes.append(f"{np.sum(~kept):,} unlabelled rows skipped")
     return sheet.take(kept)
 
 
@@ -70,7 +68,7 @@ def _check_classes(name: str, distinct: list[str], rows: int, insisted: bool) ->
     numeric = np.isfinite(numbers).mean() > 0.9
     fractional = numeric and (numbers != np.rint(numbers)).mean() > 0.25
     rarely_repeated = count > max(rows / 2, 4 if fractional else _FEW)
-    if count <= MOST_CLASSES and (
+    if count <= MOST_DISTINCT_LABELS and (
         insisted or not (rarely_repeated or (fractional and count > _FEW))
     ):
         return
@@ -82,8 +80,8 @@ def _check_classes(name: str, distinct: list[str], rows: int, insisted: bool) ->
         )
     else:
         advice = "it looks like an identifier or free text. Choose a column of classes"
-    if count > MOST_CLASSES:
-        raise ValueError(f"{found}, over the limit of {MOST_CLASSES:,} classes: {advice}")
+    if count > MOST_DISTINCT_LABELS:
+        raise ValueError(f"{found}, over the limit of {MOST_DISTINCT_LABELS:,} classes: {advice}")
     raise ValueError(
         f"{found}: {advice}. If they are classes, pass {option('categorical', [name])}"
     )

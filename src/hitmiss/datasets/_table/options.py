@@ -3,13 +3,15 @@
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
-MOST_CLASSES = 10_000
-MOST_FEATURES = 2**25
+MOST_DISTINCT_LABELS = 10_000
+MOST_SVMLIGHT_FEATURES = 2**25
 MOST_CELLS = 10**8
 MOST_FILE_BYTES = 2**31
 
@@ -95,3 +97,19 @@ def check_cells(rows: int, columns: int) -> None:
             f"{rows:,} rows of {columns:,} columns are over the limit of {MOST_CELLS:,} cells; "
             "take a sample of the rows, or store sparse data as svmlight"
         )
+
+
+@contextmanager
+def parsing(format: str) -> Iterator[None]:
+    """Parsers fail on a damaged file in too many ways to list."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (ImportError, MemoryError):
+        raise
+    except Exception as error:
+        try:
+            cause = str(error)
+        except (TypeError, ValueError):  # the ARFF parser formats its message late, with %
+            cause = f"{type(error).__name__} at line {getattr(error, 'line', '?')}"
+        raise ValueError(f"it cannot be read as {format}: {tidy(cause)}") from None

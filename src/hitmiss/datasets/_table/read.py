@@ -15,33 +15,29 @@ from hitmiss._files import reading
 from hitmiss._inputs import note_input
 from hitmiss._text import printable
 from hitmiss.datasets._dataset import Dataset
-from hitmiss.datasets._table import content, sheets
+from hitmiss.datasets._table import content, options, sheets
 from hitmiss.datasets._table.columns import read_columns
-from hitmiss.datasets._table.features import describe, unused_name
-from hitmiss.datasets._table.features import features as feature_table
+from hitmiss.datasets._table.features import describe, feature_table, unused_name
 from hitmiss.datasets._table.labels import labelled_rows, read_labels
-from hitmiss.datasets._table.options import (
-    DATE_ORDERS,
-    FORMATS,
-    MOST_FEATURES,
-    Request,
-    find,
-    listed,
-    option,
-    tidy,
-)
+from hitmiss.datasets._table.options import Request, find, listed, option, tidy
 from hitmiss.datasets._table.svmlight import svmlight
 
 Names = str | Iterable[str]
 
 _KINDS = {"drop": "left out", "numeric": "numbers", "categorical": "categories", "text": "text"}
+_SHEETS: dict[str, Callable[[Any, Request], sheets.Sheet]] = {
+    "csv": sheets.delimited,
+    "excel": sheets.excel,
+    "parquet": sheets.parquet,
+    "arff": sheets.arff,
+}
 _ONLY_FOR = {
     "encoding": ("csv", "arff", "svmlight"),
     "separator": ("csv",),
     "header": ("csv", "excel"),
     "sheet": ("excel",),
     "features": ("svmlight",),
-    **dict.fromkeys(("decimal", "dates", "missing", "drop", "numeric", "text"), FORMATS[:-1]),
+    **dict.fromkeys(("decimal", "dates", "missing", "drop", "numeric", "text"), tuple(_SHEETS)),
 }
 
 
@@ -105,24 +101,26 @@ def read_table(
     separator = "\t" if separator in ("tab", r"\t") else separator
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError(f"separator must be one character, or 'tab', not {separator!r}")
+    if features is not None:
+        features = whole_number(
+            "features", features, at_least=1, at_most=options.MOST_SVMLIGHT_FEATURES
+        )
     request = Request(
         label=None if label is None else str(label),
-        format=None if format is None else one_of("format", format, FORMATS),
+        format=None if format is None else one_of("format", format, options.FORMATS),
         encoding=encoding,
         separator=separator,
         decimal=None if decimal is None else one_of("decimal mark", decimal, ".,"),
         header=None if header is None else whole_number("header", header, at_least=0),
         sheet=None if sheet is None else str(sheet),
-        dates=None if dates is None else one_of("date order", dates, DATE_ORDERS),
+        dates=None if dates is None else one_of("date order", dates, options.DATE_ORDERS),
         missing=_names(missing),
         drop=_names(drop),
         numeric=_names(numeric),
         categorical=_names(categorical),
         text=_names(text),
         skip_unlabelled=flag("skip_unlabelled", skip_unlabelled),
-        features=None
-        if features is None
-        else whole_number("features", features, at_least=1, at_most=MOST_FEATURES),
+        features=features,
     )
     path = Path(path).expanduser()
     name = printable(path.name)
@@ -144,22 +142,20 @@ def _names(given: Names) -> list[str]:
 
 
 def _read(path: Path, name: str, request: Request) -> tuple[Dataset, str]:
-    raw = content.file_bytes(path)
-    note_input(path, raw)
-    raw = content.unpacked(raw)
-    format = request.format or content.binary_format(raw)
-    text = "" if format in ("excel", "parquet") else content.decoded(raw, request)
-    format = format or content.text_format(text)
+    source: Any = content.limited(path.open("rb"))
+    note_input(path, source)
+    source = content.unpacked(source)
+    format = request.format or content.binary_format(source)
+    if format not in ("excel", "parquet"):
+        source = content.decoded(source, request)
+    format = format or content.text_format(source)
     for setting, formats in _ONLY_FOR.items():
         if format not in formats and getattr(request, setting) not in (None, []):
             raise ValueError(f"it is read as {format}, to which {setting} does not apply")
     if format == "svmlight":
-        return _sparse_set(text, name, request)
-    if format in ("excel", "parquet"):
-        sheet = (sheets.excel if format == "excel" else sheets.parquet)(raw, request)
-    else:
-        sheet = (sheets.arff if format == "arff" else sheets.delimited)(text, request)
-    return _table_set(sheet, name, request)
+        return _sparse_set(source, name, request)
+    source = _SHEETS[format](source, request)  # and the text's memory is free again
+    return _table_set(source, name, request)
 
 
 def _sparse_set(text: str, name: str, request: Request) -> tuple[Dataset, str]:
@@ -179,10 +175,14 @@ def _sparse_set(text: str, name: str, request: Request) -> tuple[Dataset, str]:
 
 def _table_set(sheet: sheets.Sheet, name: str, request: Request) -> tuple[Dataset, str]:
     if request.label is None:
-        names = [name for name in sheet.names if name]
         raise ValueError(
-            f"name the column of classes, as in {option('label', names[-1] if names else '1')}. "
-            f"The columns are {listed(names)}"
+            f"name the column of classes with {option('label', 'NAME')}, or pass "
+            f"{option('header', 0)} if there are no names. The columns are {listed(sheet.names)}"
+        )
+    if request.header is None and request.label.isdigit() and request.label not in sheet.names:
+        raise ValueError(
+            f"there is no column {request.label!r} among {listed(sheet.names)}. Columns go by "
+            f"number only in a file with no header, read with {option('header', 0)}"
         )
     position = find(request.label, sheet.names)
     if not len(sheet.rows):

@@ -3,10 +3,8 @@
 import csv
 import io
 import re
-import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
@@ -14,11 +12,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hitmiss._rows import LARGEST_VALUE
 from hitmiss._types import Flags, Ints
-from hitmiss.datasets._table.options import Request, check_cells, find, folded, listed, option, tidy
+from hitmiss.datasets._table import values
+from hitmiss.datasets._table.options import (
+    Request,
+    check_cells,
+    find,
+    folded,
+    listed,
+    option,
+    parsing,
+    tidy,
+)
 
 _TOP = 200  # rows in which to look for the header
 _SEPARATORS = "\t;|,"  # a comma comes last, since it may be a decimal mark
+_FIGURES = re.compile(r"\W*\d([\W\d]|[eET](?=[-+\d]))*")  # a number, a date or a time
+_PLAIN = re.compile(r"-?[\d.]+([eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Sheet:
     def place(self, row: Any) -> str:
         return f"{self.unit} {self.rows[row]}"
 
-    def take(self, rows: Flags) -> "Sheet":
+    def take(self, rows: Flags | slice) -> "Sheet":
         return replace(self, columns=[c[rows] for c in self.columns], rows=self.rows[rows])
 
 
@@ -43,12 +54,12 @@ def as_text(cells: Any) -> np.ndarray:
     """Cells as a spreadsheet would show them."""
     cells = np.asarray(cells, dtype=object)
     if pd.api.types.infer_dtype(cells, skipna=False) != "string":
-        cells = np.array([_shown(cell) for cell in cells], dtype=object)
-    joined = "".join(cells)
+        cells = np.frompyfunc(_shown, 1, 1)(cells)
+    joined = "".join(cells.flat)
     if joined.isascii() and joined.isprintable() and " " not in joined:  # nothing to tidy
         return cells
-    codes, distinct = pd.factorize(cells)
-    return np.array([tidy(cell) for cell in distinct], dtype=object)[codes]
+    codes, distinct = pd.factorize(cells.ravel())
+    return np.array([tidy(cell) for cell in distinct], dtype=object)[codes].reshape(cells.shape)
 
 
 def _shown(cell: Any) -> str:
@@ -67,81 +78,47 @@ def _typed(cells: Any) -> np.ndarray:
     return as_text(cells)
 
 
-@contextmanager
-def _parsing(format: str) -> Iterator[None]:
-    """Parsers fail on a damaged file in too many ways to list."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            yield
-    except (ImportError, MemoryError):
-        raise
-    except Exception as error:
-        try:
-            cause = str(error)
-        except (TypeError, ValueError):  # the ARFF parser formats its message late, with %
-            cause = f"{type(error).__name__} at line {getattr(error, 'line', '?')}"
-        raise ValueError(f"it cannot be read as {format}: {tidy(cause)}") from None
-
-
 def delimited(text: str, request: Request) -> Sheet:
-    if text.lstrip().startswith(('{"', "[{", "[\n", "{\n", "<?xml", "<!DOCTYPE", "<html")):
+    if re.match(r'\s*(\{["\n]|\[[{\n]|<\?xml|<!DOCTYPE|<html)', text):
         raise ValueError("it holds JSON or markup, not a table; save it as CSV")
     limit = csv.field_size_limit(2**31 - 1)
     try:
         declared = re.match(r'"?sep=(.)"?[ ,;\t]*(?=\n)', text, re.IGNORECASE)
         text = text[declared.end() :] if declared else text
         separator = request.separator or (declared[1] if declared else _separator(text, request))
+        if separator != ",":
+            request.notes.append(f"separator {separator!r}")
         # Blank out what is not data, keeping the line numbers.
-        text = re.sub(r"(?m)^```\w*$", "", text) if "```" in text else text
+        text = re.sub(r"(?m)^```\w*$", "", text) if "`" in text else text
         if separator == " ":
             text = re.sub(r"(?m)^ | $", "", re.sub(r"[ \t]+", " ", text))
-        elif '" ' in text:
+        elif '"' in text:
             text = re.sub(rf'" +(?={re.escape(separator)}|\n|\Z)', '"', text)
-        quoting, lines, lengths = _records(text, separator)
+        cells, lines, lengths = _grid(text, separator, _TOP + (request.header or 0))
+        top = _header_row(cells, lines, "line", request)
+        if sheet := _clean_table(text, separator, cells, lines, top, request):
+            return sheet
+        cells, lines, lengths = _grid(text, separator)
     finally:
         csv.field_size_limit(limit)
-    check_cells(len(lines), int(lengths.max()))
-    with _parsing("CSV"):
-        # The first line gives pandas the width, which a title above the header would not.
-        grid = pd.read_csv(
-            io.BytesIO(f"{separator.join(['0'] * int(lengths.max()))}\n{text}".encode()),
-            sep=separator,
-            header=None,
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            quoting=quoting,
-        ).to_numpy()[1:]
-    lines, lengths = lines[: len(grid)], lengths[: len(grid)]
-    cells = np.column_stack([as_text(column) for column in grid.T])
-    top = _header_row(cells, lines, "line", request)
-    body = _body(cells, top, request)
-    body &= [
-        n > 1 or not first.startswith("#") for n, first in zip(lengths, cells[:, 0], strict=True)
-    ]
+    comments = (lengths == 1) & [first.startswith("#") for first in cells[:, 0]]
+    body = _body(cells, top, request) & ~comments
     if body.any():
         model = int(np.argmax(body)) if top is None else top
         _check_lengths(cells, lengths, lines, body, model, separator)
-    if separator != ",":
-        request.notes.append(f"separator {separator!r}")
-    names = _names(cells, top)
-    return Sheet(names, list(cells[body].T), lines[body], "line", separator)
+    return Sheet(_names(cells, top), list(cells[body].T), lines[body], "line", separator)
 
 
 def _reader(text: str, separator: str, **options: Any) -> Any:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, **options)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **options)
 
 
 def _separator(text: str, request: Request) -> str:
     def merit(separator: str) -> tuple[bool, float]:
         rows = [row for row in islice(_reader(text[: 2**22], separator), _TOP) if any(row)]
-        split = [row for row in rows if len(row) > 1]
-        widths = Counter(map(len, split))
-        share = max(widths.values(), default=0) / max(len(rows), 1)
-        named = request.header != 0 and any(_names_label(row, request) for row in split[:30])
-        return named, share
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return _has_label(rows[:30], request), max(widths.values(), default=0) / max(len(rows), 1)
 
     merits = {separator: merit(separator) for separator in _SEPARATORS}
     best = max(merits, key=merits.__getitem__)
@@ -150,21 +127,74 @@ def _separator(text: str, request: Request) -> str:
     return best if merits[best][1] else ","
 
 
-def _records(text: str, separator: str) -> tuple[Any, Ints, Ints]:
-    """Each record's first line and number of fields. pandas would pad short ones silently."""
-    problem = ""
+def _grid(text: str, separator: str, most: int | None = None) -> tuple[np.ndarray, Ints, Ints]:
+    """The cells of the records that hold something, with each one's line and number of fields."""
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)[: 2 if separator == "\t" else 1]:
         reader = _reader(text, separator, quoting=quoting, strict=True)
-        lines, lengths = [1], []
+        records, line, width = {}, 1, 1
         try:
             for record in reader:
-                lengths.append(max(1, len(record)))
-                lines.append(reader.line_num + 1)
+                if any(record):
+                    records[line], width = record, max(width, len(record))
+                    check_cells(len(records), width)
+                line = reader.line_num + 1
+                if len(records) == most:
+                    break
         except csv.Error as error:  # many TSV files give quotation marks no meaning
-            problem = f"line {lines[-1]} opens a quotation that is not closed properly ({error})"
+            problem = f"line {line} opens a quotation that is not closed properly ({error})"
         else:
-            return quoting, np.array(lines[:-1]), np.array(lengths)
+            cells = np.array([row + [""] * (width - len(row)) for row in records.values()], object)
+            lengths = np.array([len(row) for row in records.values()])
+            cells = np.column_stack([as_text(column) for column in cells.reshape(-1, width).T])
+            return cells, np.array(list(records)), lengths
     raise ValueError(f'{problem}; inside a quoted cell, write a quotation mark as ""')
+
+
+def _clean_table(
+    text: str, separator: str, head: np.ndarray, lines: Ints, top: int | None, request: Request
+) -> Sheet | None:
+    """The table as Arrow reads it, many times faster; None if any cell needs a closer look."""
+    import pyarrow as pa
+    from pyarrow import compute
+    from pyarrow import csv as arrow
+
+    def holds(cells: Any, pattern: str) -> bool:
+        return compute.match_substring_regex(cells, pattern).true_count > 0
+
+    names, start = _names(head, top), 0 if top is None else top + 1
+    labelled = np.array([folded(name) == folded(request.label or "") for name in names])
+    as_written = request.missing or request.categorical or request.text or request.decimal == ","
+    if as_written or separator not in ",\t| " or start == len(head) or not names[-1]:
+        return None
+    numeric = [any(map(_PLAIN.fullmatch, column)) for column in head[start:].T] & ~labelled
+    content = pa.array([text], pa.large_string())
+    if not labelled.any() or holds(content, rf"(?m)(^|[{separator}]) *0\d\d+ *($|[{separator}])"):
+        return None  # a leading zero marks a column of codes
+    types = {f"f{j}": "float64" if number else "string" for j, number in enumerate(numeric)}
+    try:
+        table = arrow.read_csv(
+            pa.BufferReader(content.buffers()[2]),
+            arrow.ReadOptions(use_threads=False, skip_rows=lines[start] - 1, column_names=types),
+            arrow.ParseOptions(delimiter=separator, quote_char=False, ignore_empty_lines=False),
+            arrow.ConvertOptions(column_types=types, null_values=["", "NA", "NaN", "nan"]),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = []
+    for name, number, label, chunks in zip(names, numeric, labelled, table.columns, strict=True):
+        if number:
+            column = chunks.to_numpy()
+            doubtful = np.sum(np.abs(column) <= LARGEST_VALUE) < len(column) - chunks.null_count
+        else:
+            cells = chunks.combine_chunks()
+            column = as_text(compute.utf8_trim(cells, '"'))
+            doubtful = holds(cells, '^"[^"]*$|^[^"]+"|.".')  # not a whole cell in quotation marks
+            # A blank row or a repeat of the header; or a decimal mark that bears on other columns.
+            doubtful |= bool({"", name} & set(column)) if label else holds(cells, r"\d[.,]|[.,]\d")
+        if doubtful:
+            return None
+        columns.append(column)
+    return Sheet(names, columns, lines[start] + np.arange(len(table)), "line", separator)
 
 
 def _check_lengths(
@@ -184,37 +214,56 @@ def _check_lengths(
         )
 
 
-def _names_label(row: Sequence[str], request: Request) -> bool:
+def _has_label(rows: Iterable[Sequence[str]], request: Request) -> bool:
+    """Whether a row of several cells names the label. A number in it would prove nothing."""
     wanted = folded(request.label or "")
-    return bool(wanted) and wanted in folded(" ".join(row)) and wanted in map(folded, row)
+    if request.header == 0 or not wanted or _FIGURES.fullmatch(wanted):
+        return False
+    return any(sum(map(bool, row)) > 1 and wanted in map(folded, row) for row in rows)
 
 
 def _header_row(cells: np.ndarray, rows: Ints, unit: str, request: Request) -> int | None:
+    used = np.flatnonzero((cells != "").any(axis=1))
+    if not len(used):
+        raise ValueError("it is empty")
     if request.header == 0:
         return None
-    filled = (cells != "").sum(axis=1)
     if request.header is not None:
-        for top in np.flatnonzero((rows == request.header) & (filled > 0)):
+        for top in used[rows[used] == request.header]:
             return int(top)
         raise ValueError(f"the header cannot be {unit} {request.header}, which holds nothing")
-    if not filled.any():
-        raise ValueError("it is empty")
-    usual = np.median(filled[filled > 0])
-    full = np.flatnonzero((filled >= min(usual, max(2, 0.75 * usual))) & (filled > 0))[:30]
-    named = [row for row in np.flatnonzero(filled)[:_TOP] if _names_label(cells[row], request)]
+    head, wanted = cells[used[:_TOP]], folded(request.label or "")
+    filled = (head != "").sum(axis=1)
+    usual = np.median(filled)
+    full = np.flatnonzero(filled >= min(usual, max(2, 0.75 * usual)))
+    # The names stand above the first row of data, whatever the rows below it hold.
+    data = next((row for row in full if _is_data(head[row], head[full[full > row]])), len(head))
+    named = [row for row in range(data) if wanted and wanted in map(folded, head[row])]
     top = next((row for row in named if row in full), named[0] if named else full[0])
-    numbers = sum(bool(re.fullmatch(r"[-+]?[\d.,]+", cell)) for cell in cells[top])
-    # A "name" that turns up again in rows of data is one of the labels.
-    recurs = any((cells[row] != cells[top]).any() for row in named if row > top)
-    if numbers == filled[top] or (numbers > filled[top] / 2 and (recurs or not named)):
+    # Names may be numbers, as in "2023,2024,label", but the label's is no value of its column.
+    below = [row for row in head[top + 1 :] if (row != head[top]).any()]
+    line = int(rows[used[top]])
+    if top == data and (not _has_label([head[top]], request) or _has_label(below, request)):
         raise ValueError(
-            f"{unit} {rows[top]} looks like data, not column names. Say which: "
-            f"{option('header', 0)} numbers the columns from 1, and "
-            f"{option('header', int(rows[top]))} takes the {unit} as their names"
+            f"{unit} {line} looks like data, not column names. If the file has no "
+            f"header, pass {option('header', 0)} and the label's column number, from 1 to "
+            f"{head.shape[1]}. If these are the names, pass {option('header', line)}"
         )
-    if filled[:top].any():
-        request.notes.append(f"header in {unit} {rows[top]}")
-    return int(top)
+    if top:
+        request.notes.append(f"header in {unit} {line}")
+    return int(used[top])
+
+
+def _is_data(row: np.ndarray, below: np.ndarray) -> bool:
+    """Each cell votes: is it like those below it, as a name is not?"""
+    below, votes = below[(below != row).any(axis=1)], 0
+    for j in np.flatnonzero(~values.unknown(row))[:_TOP]:
+        seen = set(below[:, j])
+        if row[j] in seen or _FIGURES.fullmatch(row[j]):
+            votes += 1
+        elif len(seen) <= len(below) / 2 or any(map(_FIGURES.fullmatch, seen)):
+            votes -= 1
+    return votes > 0
 
 
 def _body(cells: np.ndarray, top: int | None, request: Request) -> Flags:
@@ -233,35 +282,30 @@ def _names(cells: np.ndarray, top: int | None) -> list[str]:
 
 
 def excel(content: bytes, request: Request) -> Sheet:
-    with _parsing("an Excel workbook"):
+    with parsing("an Excel workbook"):
         book = pd.ExcelFile(io.BytesIO(content))
 
-    def read(name: str, rows: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-        with _parsing("an Excel workbook"):
+    def read(name: str, rows: int | None = None) -> np.ndarray:
+        with parsing("an Excel workbook"):
             raw = book.parse(name, header=None, dtype=object, na_filter=False, nrows=rows)
-        return raw.to_numpy(), as_text(raw.to_numpy().ravel()).reshape(raw.shape)
+        return raw.to_numpy(object)
 
     with book:
         sheets = [str(name) for name in book.sheet_names]
         if request.sheet is not None:
             sheets = [sheets[find(request.sheet, sheets, "sheet")]]
         elif len(sheets) > 1:
-            tops = {name: read(name, _TOP)[1] for name in sheets}
+            tops = {name: as_text(read(name, _TOP)) for name in sheets}
             sheets = [name for name in sheets if tops[name].size] or sheets[:1]
-            labelled = [
-                name
-                for name in sheets
-                if any(_names_label(row, request) and sum(row != "") > 1 for row in tops[name])
-            ]
-            sheets = labelled or sheets
+            sheets = [name for name in sheets if _has_label(tops[name], request)] or sheets
             if len(sheets) > 1:
                 raise ValueError(
                     f"the table could be on any of the sheets {listed(sheets)}; choose one, as "
                     f"in {option('sheet', sheets[0])}"
                 )
             request.notes.append(f"sheet {sheets[0]!r}")
-        raw, cells = read(sheets[0])
-    rows = np.arange(1, len(cells) + 1)
+        raw = read(sheets[0])
+    cells, rows = as_text(raw), np.arange(1, len(raw) + 1)
     top = _header_row(cells, rows, "row", request)
     body = _body(cells, top, request)
     return Sheet(_names(cells, top), [_typed(column) for column in raw[body].T], rows[body])
@@ -270,10 +314,9 @@ def excel(content: bytes, request: Request) -> Sheet:
 def parquet(content: bytes, request: Request) -> Sheet:
     from pyarrow.parquet import read_metadata
 
-    with _parsing("Parquet"):
+    with parsing("Parquet"):
         shape = read_metadata(io.BytesIO(content))
-    check_cells(shape.num_rows, shape.num_columns)
-    with _parsing("Parquet"):
+        check_cells(shape.num_rows, shape.num_columns)
         frame = pd.read_parquet(io.BytesIO(content))
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
@@ -308,7 +351,7 @@ def arff(text: str, request: Request) -> Sheet:
     # The parser would cut the fraction from a value in a column declared whole.
     head = re.sub(r"(?im)^(@attribute .* )integer$", r"\1real", head)
     check_cells(text.count("\n") - head.count("\n"), head.lower().count("@attribute"))
-    with _parsing("ARFF"):
+    with parsing("ARFF"):
         parsed = _arff.loads(head + "".join(rest))
     names = [tidy(name) for name, _ in parsed["attributes"]]
     nominal = {tidy(name) for name, kind in parsed["attributes"] if isinstance(kind, list)}

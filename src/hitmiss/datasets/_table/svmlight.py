@@ -2,28 +2,50 @@
 
 import io
 import re
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from scipy import sparse
 
 from hitmiss._rows import LARGEST_VALUE
-from hitmiss.datasets._table.options import MOST_FEATURES, Request, option, quoted
+from hitmiss.datasets._table.options import MOST_SVMLIGHT_FEATURES, Request, option, quoted
+
+_TOO_WIDE = (
+    f"an index is over the limit of {MOST_SVMLIGHT_FEATURES:,} features; number the features "
+    "consecutively, or hash them with scikit-learn's FeatureHasher"
+)
 
 
 def svmlight(text: str, request: Request) -> tuple[Any, np.ndarray]:
     """Index j is column j in every file. Guessing the base would shift one file against another."""
+    from sklearn.datasets import load_svmlight_file
+
     lines = [line.partition("#")[0].strip() for line in text.split("\n")]
+    file = io.BytesIO("\n".join(lines).encode())
+
+    def refuse(line: int, problem: str) -> NoReturn:
+        raise ValueError(f"line {line + 1}, {quoted(lines[line])}: {problem}") from None
+
     try:
-        X, y = _parse(lines)
-    except ValueError:
-        low, high = 0, len(lines)
-        while high - low > 1:  # the parser does not say where it stopped
-            middle = (low + high) // 2
-            low, high = (low, middle) if _problem(lines[low:middle]) else (middle, high)
-        raise ValueError(
-            f"line {low + 1}, {quoted(lines[low])}: {_problem([lines[low]])}"
-        ) from None
+        X, y = load_svmlight_file(file, zero_based=True)
+    except (ValueError, OverflowError) as error:
+        cause = re.sub(
+            r"\bb'", "'", f"expected one numeric label, then index:value pairs ({error})"
+        )
+        line = file.getvalue().count(b"\n", 0, file.tell() - 1)  # the last that the parser took
+        refuse(line, _TOO_WIDE if isinstance(error, OverflowError) else cause)
+    X, places = sparse.csr_array(X), np.flatnonzero([bool(line) for line in lines])
+    for wrong, problem in [
+        (X.indices >= MOST_SVMLIGHT_FEATURES, _TOO_WIDE),
+        (
+            np.abs(X.data) > LARGEST_VALUE,
+            f"values must be finite, at most {LARGEST_VALUE:g} in size",
+        ),
+    ]:
+        if wrong.any():
+            refuse(places[np.searchsorted(X.indptr, np.argmax(wrong), "right") - 1], problem)
+    if not np.isfinite(y).all():
+        refuse(places[np.argmin(np.isfinite(y))], "labels must be finite")
     if request.features is not None:
         if X.shape[1] > request.features:
             raise ValueError(
@@ -34,32 +56,3 @@ def svmlight(text: str, request: Request) -> tuple[Any, np.ndarray]:
         X.data[np.isnan(X.data)] = 0.0
         request.warnings.append(f"{holes:,} values are NaN, and count as absent, which is zero")
     return X, y
-
-
-def _parse(lines: list[str]) -> tuple[Any, np.ndarray]:
-    from sklearn.datasets import load_svmlight_file
-
-    too_wide = ValueError(
-        f"an index is over the limit of {MOST_FEATURES:,} features; number the features "
-        "consecutively, or hash them with scikit-learn's FeatureHasher"
-    )
-    try:
-        X, y = load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
-    except OverflowError:
-        raise too_wide from None
-    except ValueError as error:
-        cause = re.sub(r"\bb'", "'", str(error))
-        raise ValueError(f"expected one numeric label, then index:value pairs ({cause})") from None
-    if X.shape[1] > MOST_FEATURES:
-        raise too_wide
-    if (np.abs(X.data) > LARGEST_VALUE).any() or not np.isfinite(y).all():
-        raise ValueError(f"labels and values must be finite, at most {LARGEST_VALUE:g} in size")
-    return sparse.csr_array(X), y
-
-
-def _problem(lines: list[str]) -> str | None:
-    try:
-        _parse(lines)
-    except ValueError as error:
-        return str(error)
-    return None

@@ -102,8 +102,7 @@ def days(cells: Sequence[str], day_first: bool) -> Floats:
         iso = f"{century}{match[4]}-{month:0>2}-{day:0>2}{match[5] or ''}"
         return iso if int(month) <= 12 else None
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         written = pd.Series(map(year_first, cells), dtype=object)
         moments = pd.to_datetime(written, format="mixed", errors="coerce", utc=True)
     elapsed = (moments - pd.Timestamp("1970-01-01", tz="UTC")) / pd.Timedelta(days=1)
