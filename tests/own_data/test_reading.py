@@ -216,6 +216,13 @@ def test_a_file_that_unpacks_beyond_the_limit_is_refused(read, monkeypatch):
         read(gzip.compress(CLEAN.encode() * 100))
 
 
+@pytest.mark.parametrize("separator", ",;")
+def test_a_table_of_too_many_cells_is_refused(read, monkeypatch, separator):
+    monkeypatch.setattr("hitmiss.datasets._table.options.MOST_CELLS", 900)
+    with pytest.raises(ValueError, match="limit of 900 cells"):
+        read(LONG.replace(",", separator))
+
+
 def test_labels_stay_as_written_unless_all_are_whole_numbers(read):
     assert read("x,y\n1,007\n2,7\n3,?").classes == ("007", "7", "?")
     assert read("x,y\n1,1.1\n2,1.10").classes == ("1.1", "1.10")

@@ -104,4 +104,4 @@ def decoded(content: bytes, request: Request) -> str:
     text = text.lstrip("\ufeff").replace("\0", "").rstrip("\x1a\r\n")
     if not text or text.isspace():
         raise ValueError("it is empty")
-    return re.sub(r"\r\r*\n?", "\n", text)
+    return re.sub(r"\r+\n?", "\n", text) if "\r" in text else text

@@ -166,8 +166,10 @@ def _clean_table(
     as_written = request.missing or request.categorical or request.text or request.decimal == ","
     if as_written or separator not in ",\t| " or start == len(head) or not names[-1]:
         return None
+    check_cells(text.count("\n"), len(names))
     numeric = [any(map(_PLAIN.fullmatch, column)) for column in head[start:].T] & ~labelled
-    content = pa.array([text], pa.large_string())
+    pool = pa.system_memory_pool()  # Arrow's own would not reuse what Python has freed
+    content = pa.array([text], pa.large_string(), memory_pool=pool)
     if not labelled.any() or holds(content, rf"(?m)(^|[{separator}]) *0\d\d+ *($|[{separator}])"):
         return None  # a leading zero marks a column of codes
     types = {f"f{j}": "float64" if number else "string" for j, number in enumerate(numeric)}
@@ -177,17 +179,18 @@ def _clean_table(
             arrow.ReadOptions(use_threads=False, skip_rows=lines[start] - 1, column_names=types),
             arrow.ParseOptions(delimiter=separator, quote_char=False, ignore_empty_lines=False),
             arrow.ConvertOptions(column_types=types, null_values=["", "NA", "NaN", "nan"]),
+            pool,
         )
     except pa.ArrowInvalid:
         return None
     columns = []
     for name, number, label, chunks in zip(names, numeric, labelled, table.columns, strict=True):
         if number:
-            column = chunks.to_numpy()
+            column = np.concatenate(chunks.chunks)
             doubtful = np.sum(np.abs(column) <= LARGEST_VALUE) < len(column) - chunks.null_count
         else:
-            cells = chunks.combine_chunks()
-            column = as_text(compute.utf8_trim(cells, '"'))
+            cells = chunks.combine_chunks(pool)
+            column = as_text(compute.utf8_trim(cells, '"', memory_pool=pool))
             doubtful = holds(cells, '^"[^"]*$|^[^"]+"|.".')  # not a whole cell in quotation marks
             # A blank row or a repeat of the header; or a decimal mark that bears on other columns.
             doubtful |= bool({"", name} & set(column)) if label else holds(cells, r"\d[.,]|[.,]\d")
