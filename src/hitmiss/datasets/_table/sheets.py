@@ -183,6 +183,7 @@ def _clean_table(
         )
     except pa.ArrowInvalid:
         return None
+    del content  # a copy of the whole file
     columns = []
     for name, number, label, chunks in zip(names, numeric, labelled, table.columns, strict=True):
         if number:
