@@ -33,8 +33,7 @@ def load_dataset(name: str) -> Dataset:
     - Generated with seed 0: ``synsep``, ``synnonsep``.
     - Downloaded once: ``rcv1``, and ``openml:`` followed by a number or a name.
 
-    >>> import hitmiss as hm
-    >>> hm.load_dataset("pendigits")
+    >>> load_dataset("pendigits")
     <Dataset Pendigits: 7,494 rows, 16 features, 10 classes>
     """
     if isinstance(name, str) and name.startswith("openml:"):

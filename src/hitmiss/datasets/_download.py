@@ -1,10 +1,7 @@
 """Fetch a file into the cache."""
 
 import http.client
-import urllib.request
 from pathlib import Path
-
-from tqdm import tqdm
 
 from hitmiss._files import cache_root
 from hitmiss.core._progress import QUIET_SECONDS
@@ -22,6 +19,10 @@ def downloads() -> Path:
 
 def download(url: str, target: Path) -> None:
     """Write the whole response to ``target``, or raise one of `NETWORK_ERRORS`."""
+    import urllib.request
+
+    from tqdm import tqdm
+
     with urllib.request.urlopen(url, timeout=60) as response, target.open("wb") as file:
         expected = int(response.headers.get("Content-Length", 0))
         with tqdm(total=expected or None, unit="B", unit_scale=True, delay=QUIET_SECONDS) as bar:
