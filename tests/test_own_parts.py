@@ -296,7 +296,7 @@ def test_an_index_of_ones_own(monkeypatch):
     [
         (lambda: classifier(PA1), TypeError, "such as PA1()"),
         (lambda: classifier(hm.Rule()), TypeError, "with learn or learn_label"),
-        (lambda: classifier(PA1(), c=1), ValueError, "unknown setting 'c'"),
+        (lambda: classifier(PA1(), c=1), TypeError, "'c' is neither"),
         (lambda: classifier(PA1(C="big")), TypeError, "C must be a number"),
         (lambda: classifier(ConfiditRule()), ValueError, "space.regress"),
         (lambda: classifier(PA1(), kernel=KERNEL, ridge=1), ValueError, "give no ridge"),

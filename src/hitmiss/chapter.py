@@ -22,6 +22,7 @@ from hitmiss import plots
 from hitmiss._book.outputs import CAPTION, display, picture
 from hitmiss._book.parameters import declarations, injected_names
 from hitmiss._book.scorecard import CLAIM_KEY, VERDICTS, markdown_table
+from hitmiss._files import reading
 from hitmiss.core._checks import one_of
 from hitmiss.core._model import Model
 from hitmiss.core._text import printable
@@ -30,6 +31,7 @@ __all__ = [
     "Claim",
     "begin",
     "literal",
+    "reading",
     "say",
     "show",
     "source",

@@ -11,11 +11,13 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import hitmiss as hm
+from hitmiss.arms.ucb import UCBIndex
 
 POLICIES = {
     "Greedy": hm.Greedy,
     "EpsilonGreedy": hm.EpsilonGreedy,
     "UCB": hm.UCB,
+    "IndexPolicy": partial(hm.IndexPolicy, index=UCBIndex(2.5)),
     "KLUCB": hm.KLUCB,
     "ThompsonSampling": hm.ThompsonSampling,
     "Hedge": hm.Hedge,

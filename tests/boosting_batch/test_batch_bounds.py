@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from hitmiss.boosting.batch import AdaBoostMH, AdaBoostMM, OSBooster, _mh, _mm, _os
+from hitmiss.boosting.batch import AdaBoostMH, AdaBoostMM, OSBooster, mh, mm, os_booster
 from hitmiss.theory.batch import check_mh, check_mm, check_os, mh_bound, mm_bound, os_bound
 
 X = np.random.default_rng(0).uniform(0, 3, (60, 2))
@@ -39,7 +39,7 @@ def test_os_bound_is_not_claimed_without_its_condition():
     assert stages.bound.isna().all() and stages.error[40] > os_bound(3, 40, 0.5)
 
 
-@pytest.mark.parametrize("module, booster, check", [(_mm, *ADAPTIVE[0]), (_mh, *ADAPTIVE[1])])
+@pytest.mark.parametrize("module, booster, check", [(mm, *ADAPTIVE[0]), (mh, *ADAPTIVE[1])])
 def test_a_doubled_vote_weight_is_caught(module, booster, check, monkeypatch):
     monkeypatch.setattr(module, "vote_weight", lambda edge: 2 * np.arctanh(edge))
     with pytest.raises(AssertionError, match="but the bound is"):
@@ -47,7 +47,7 @@ def test_a_doubled_vote_weight_is_caught(module, booster, check, monkeypatch):
 
 
 def test_forgetting_to_reweigh_is_caught(monkeypatch):
-    monkeypatch.setattr(_mh, "_reweigh", lambda *_: None)
+    monkeypatch.setattr(mh, "_reweigh", lambda *_: None)
     with pytest.raises(AssertionError, match="after round 2 "):
         check_mh(AdaBoostMH(range(3)).fit(X, y), X, y)
 
@@ -58,13 +58,13 @@ def test_forgetting_to_reweigh_is_caught(monkeypatch):
     ids=["one learner too many", "ignores the votes"],
 )
 def test_wrong_potentials_are_caught(wrong, monkeypatch):
-    right = _os.potential_costs
+    right = os_booster.potential_costs
 
     def costs(s, labels, remaining, gamma):
         s, remaining = wrong(s, remaining)
         return right(s, labels, remaining, gamma)
 
-    monkeypatch.setattr(_os, "potential_costs", costs)
+    monkeypatch.setattr(os_booster, "potential_costs", costs)
     with pytest.raises(AssertionError, match="its edge implies"):
         check_os(OSBooster(range(3), n_learners=20, gamma=0.2).fit(X, y), X, y)
 

@@ -16,6 +16,10 @@ import numpy as np
 import pytest
 
 import hitmiss as hm
+from hitmiss.arms.greedy import MeanIndex
+from hitmiss.classify.banditron import BanditronRule
+from hitmiss.classify.confidit import ConfiditRule
+from hitmiss.classify.exploration import NoExploration
 from hitmiss.storage._state import StateEncoder
 from tests.fixtures.models import (
     BATCH,
@@ -121,13 +125,16 @@ OTHER = {
     **{"per_class": True, "radius": 0.05, "gamma": 0.35, "budget": 6, "n_learners": 9, "rho": 0.4},
     **{"clip": 1.0, "weak_learner": hm.Stumps(), "grace_period": 150, "delta": 1e-9, "beta": 0.4},
     **{"tie_threshold": 0.0, "max_leaves": 1, "naive_bayes": False, "scale": 0.05},
+    **{"rule": BanditronRule(), "explorer": NoExploration(), "index": MeanIndex(), "ridge": 9.0},
 }
 ALSO = {("SGD", "per_class"): {"horizon": 7}, ("BPA", "budget"): {"kernel": hm.Laplacian(2.0)}}
+ALSO["Classifier", "budget"] = ALSO["BPA", "budget"]
+ALSO["Classifier", "ridge"] = ALSO["Classifier", "diagonal"] = {"rule": ConfiditRule(), "ridge": 1}
 SETTINGS = [
     (name, keyword)
     for name, make in (LEARNERS | POLICIES).items()
     for keyword in list(inspect.signature(make.func).parameters)[1:]
-    if keyword != "reward_range"
+    if keyword not in ("reward_range", "fields")
 ]
 
 
@@ -138,7 +145,7 @@ def test_every_setting_changes_something(name, keyword):
     value = OTHER[keyword] if keyword in OTHER else default / 7 or 0.5
     outcomes, rows = [], stream(500)
     for settings in ({}, {keyword: value}):
-        model = make(**ALSO.get((name, keyword), {}), **settings)
+        model = make(**ALSO.get((name, keyword), {}) | settings)
         played = play(name, model, rows)
         outcomes.append((played, [scores(name, model, row) for row in rows[:20]]))
     assert outcomes[0] != outcomes[1]
@@ -150,7 +157,7 @@ def test_a_misspelt_setting_raises(name):
         MODELS[name](3 if name in POLICIES else CLASSES, sead=0)
 
 
-@pytest.mark.parametrize("name", [n for n in POLICIES if "reward_range" in vars(new(n))])
+@pytest.mark.parametrize("name", [n for n in POLICIES if "reward_range" in repr(new(n))])
 def test_the_reward_range_is_heeded(name):
     POLICIES[name](2, reward_range=(0, 5)).update(0, 3)
     with pytest.raises(ValueError, match="at most 1"):

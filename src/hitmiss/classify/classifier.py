@@ -11,7 +11,7 @@ import numpy as np
 
 from hitmiss.classify.exploration import NoExploration, epsilon_exploration
 from hitmiss.core import Explorer, Rule, _game
-from hitmiss.core._checks import flag, number, one_of
+from hitmiss.core._checks import flag, number
 from hitmiss.core._learner import BanditLearner, SupervisedLearner
 from hitmiss.spaces import FirstOrder, SecondOrder
 from hitmiss.spaces._guard import guarded
@@ -74,11 +74,9 @@ class Classifier(BanditLearner, SupervisedLearner):
         super().__init__(classes, seed)
         K = len(self.classes)
         _check_part("rule", rule, Rule, "learn", "learn_label")
-        for name in fields:
-            one_of(
-                "setting",
-                name,
-                [*vars(rule), *list(inspect.signature(Classifier).parameters)[2:-1]],
+        if unknown := sorted(fields.keys() - vars(rule).keys()):
+            raise TypeError(
+                f"{unknown[0]!r} is neither a setting of Classifier nor a field of {rule}"
             )
         self.rule = copy.deepcopy(replace(rule, **fields) if fields else rule)
         if explorer is None:

@@ -62,7 +62,8 @@ def exact_bpa(
         y: The true labels, from 0.
         played: The labels to play. By default play is greedy, with ties to the lowest label.
 
-    >>> from hitmiss.theory.classification import Fraction, exact_bpa
+    >>> from fractions import Fraction
+    >>> from hitmiss.theory.classification import exact_bpa
     >>> exact_bpa([[1, 0], [Fraction(-3, 5), Fraction(4, 5)]], [0, 0], n_classes=2,
     ...           played=[0, 0]).losses
     [Fraction(1, 1), Fraction(8, 5)]
