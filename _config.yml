@@ -2,7 +2,7 @@ title: "Hit or Miss: Online Learning from One Bit of Feedback"
 author: The hitmiss project
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [_build, ".*", src, tests, docs, "**.ipynb_checkpoints"]
+exclude_patterns: [_build, ".*", src, tests, "**.ipynb_checkpoints"]
 
 # `hitmiss book` executes the notebooks through papermill and turns this off.
 execute:
@@ -39,6 +39,7 @@ sphinx:
     napoleon_use_ivar: true
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [book.js]
     html_show_copyright: false
     html_theme_options:
       navbar_persistent: []

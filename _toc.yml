@@ -40,11 +40,16 @@ parts:
     chapters:
       - file: book/scorecard
       - file: book/errata
+  - caption: The library
+    chapters:
+      - file: book/install
+      - glob: docs/*
+      - file: book/reference
   - caption: Teaching and reference
     chapters:
       - file: book/syllabus
       - file: book/reproducing
       - file: book/notation
       - file: book/glossary
-      - file: book/reference
       - file: book/bibliography
+      - file: data/README

@@ -19,7 +19,8 @@ from matplotlib.figure import Figure
 from scipy.special import stdtrit
 
 from hitmiss import plots
-from hitmiss._book.outputs import CAPTION, display, picture
+from hitmiss._book.narrow import narrowed
+from hitmiss._book.outputs import CAPTION, NARROW_KEY, display, picture, png
 from hitmiss._book.parameters import declarations, injected_names
 from hitmiss._book.scorecard import CLAIM_KEY, VERDICTS, markdown_table
 from hitmiss._checks import one_of
@@ -72,7 +73,8 @@ def literal(value: Any) -> str:
 
 def show(figure: Figure, caption: str, alt: str) -> None:
     """Display a figure with a caption and, for readers who cannot see it, a description."""
-    display(*picture(figure, alt))
+    bundle, metadata = picture(figure, alt)
+    display(bundle, metadata | {NARROW_KEY: png(narrowed(figure), bbox_inches="tight")})
     say(f"{CAPTION} {' '.join(caption.split())}")
 
 

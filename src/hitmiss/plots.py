@@ -88,6 +88,8 @@ def use_style() -> None:
             "xtick.labelsize": 10,
             "ytick.labelsize": 10,
             "lines.linewidth": 1.8,
+            "pdf.fonttype": 42,  # TrueType; many venues reject the default, Type 3
+            "ps.fonttype": 42,
         },
     )
 

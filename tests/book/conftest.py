@@ -20,7 +20,7 @@ class Project:
 
     def __init__(self, root, capsys):
         self.root, self.out, self.capsys = root, root / "out", capsys
-        for folder in ("notebooks", "data"):
+        for folder in ("notebooks", "data", "docs"):
             (root / folder).mkdir()
         shutil.copytree(project_root() / "book" / "_static", root / "book" / "_static")
         shutil.copy(project_root() / "_config.yml", root)

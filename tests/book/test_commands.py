@@ -1,16 +1,29 @@
 import json
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from importlib.metadata import version
 
+import nbformat
 import papermill
 import pytest
+import yaml
 
 from hitmiss._book import execute
+from hitmiss._book.cells import box_kind
+from hitmiss._book.downloads import write_wheel
+from hitmiss._files import project_root
 
+ROOT = project_root()
+WHEEL = f"hitmiss-{version('hitmiss')}-py3-none-any.whl"
 CLAIMING = """\
 from hitmiss import plots
 from hitmiss.chapter import Claim, begin, show, verdict
 begin(globals())
 show(plots.panels()[0], "A caption.", "Empty axes.")
-claim = Claim("toy", "It is long", "Toy, §1", "over 5", "rounds > 5")
+claim = Claim("toy", "It is long", "Toy, §1", "over 5", "It has over five rounds.")
 claim.report(str(rounds), verdict(rounds > 5))
 """
 
@@ -74,7 +87,9 @@ def test_a_notebook_reruns_when_an_input_changes_and_otherwise_not(project, monk
 
 
 def test_a_book_is_built_and_survives_later_failures(project):
-    project.write(CLAIMING, prose="**Theorem 1.** All is well.")
+    project.write(CLAIMING, prose="**Theorem 1.2 (Toy's Theorem 7).** All is well.")
+    with (project.root / "book/scorecard.md").open("a") as page:
+        page.write("\nSee [it](../notebooks/toy.ipynb#theorem-1-2).\n")
     status, output = project.run("book", "--quick")
     assert status == 0, output
     assert str(project.out / "html" / "index.html") in output
@@ -85,6 +100,10 @@ def test_a_book_is_built_and_survives_later_failures(project):
     assert 'alt="Empty axes."' in chapter
     assert "statement admonition" in chapter
     assert "colab.research" not in chapter
+    for anchor in ("theorem-1-2", "claim-toy"):
+        assert f"notebooks/toy.html#{anchor}" in scorecard
+        assert f'id="{anchor}"' in chapter
+    assert len(set(re.findall(r'(?:src|srcset)="(../_images/\w+.png)"', chapter))) == 2
 
     project.write("print('got this far')", "1 / 0")
     status, output = project.run("book")
@@ -106,8 +125,11 @@ def test_launch_buttons_appear_once_there_is_a_repository(project, monkeypatch, 
         monkeypatch.setenv("HITMISS_REPOSITORY", address)
     else:
         config.write_text(config.read_text().replace('url: ""', f"url: {address}"))
+    project.write("pass", prose="**Setup.** Upload the wheel.")
     status, output = project.run("book")
     assert status == 0, output
+    student = (project.out / "html/downloads/toy.ipynb").read_text(encoding="utf-8")
+    assert f"`%pip install git+{address}`" in student
     chapter = (project.out / "html/notebooks/toy.html").read_text(encoding="utf-8")
     assert "colab.research.google.com/github/OWNER/NAME/blob/main/notebooks/toy.ipynb" in chapter
     assert "mybinder.org/v2/gh/OWNER/NAME/main" in chapter
@@ -126,3 +148,40 @@ def test_plain_papermill_gets_typed_values_and_no_misspelt_names(project):
     assert project.printed() == "[10000, [0.001]]"
     with pytest.raises(papermill.PapermillExecutionError, match="Did you mean 'rounds'"):
         papermill.execute_notebook(*paths, {"round": 3}, progress_bar=False)
+
+
+def test_an_installed_wheel_makes_the_same_wheel_again(tmp_path):
+    first = write_wheel(tmp_path / "first")
+    assert first.name == WHEEL
+    installed = tmp_path / "installed"
+    zipfile.ZipFile(first).extractall(installed)
+    script = (
+        "import pathlib, hitmiss._book.downloads as d\n"
+        "assert d.project_root().name == '_bundled'\n"
+        "d.write_wheel(pathlib.Path('second'))"
+    )
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+    before, after = (
+        {entry.filename: entry.CRC for entry in zipfile.ZipFile(wheel).infolist()}
+        for wheel in (first, tmp_path / "second" / WHEEL)
+    )
+    assert "hitmiss/_bundled/docs/classifiers.md" in before
+    record = f"hitmiss-{version('hitmiss')}.dist-info/RECORD"  # lists the files in another order
+    assert after | {record: None} == before | {record: None}
+
+
+def test_every_notebook_says_how_to_install_in_colab():
+    for path in ROOT.glob("notebooks/*.ipynb"):
+        setup = [cell.source for cell in nbformat.read(path, 4).cells if box_kind(cell) == "Setup"]
+        assert f"`%pip install {WHEEL}`" in "".join(setup), path.name
+
+
+def test_install_lines_and_the_citation_name_this_version():
+    for pattern in ("README.md", "book/*.md", "docs/*.md", "notebooks/*.ipynb"):
+        for path in ROOT.glob(pattern):
+            text = path.read_text(encoding="utf-8")
+            assert set(re.findall(r"hitmiss-[\w.-]+\.whl", text)) <= {WHEEL}, path.name
+            assert not re.search(r"pip install \W*hitmiss(?!-)", text), "it is not on PyPI"
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text(encoding="utf-8"))
+    assert citation["version"] == version("hitmiss")

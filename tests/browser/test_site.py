@@ -1,18 +1,23 @@
 """Every page of a built book, and every slide deck, in headless Chromium. Run `make browser`."""
 
 import os
+import re
 import shutil
 import threading
+import zipfile
 from functools import cache, partial
 from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urlparse
 
+import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hitmiss._book.course import is_solution
 from hitmiss._book.plan import chapter_files, parts
+from hitmiss._book.scorecard import claims
 from hitmiss._cli import main
 from hitmiss._files import project_root
 
@@ -20,8 +25,11 @@ BUILD = Path(os.environ.get("HITMISS_BUILD", "_build/quick")).resolve()
 SITE = BUILD / "html"
 CHAPTERS = [f"{file}.html" for file in chapter_files(project_root())]
 PAGES = CHAPTERS + sorted(
-    f"book/{page.stem}.html" for page in (project_root() / "book").glob("*.md")
+    f"{folder}/{page.stem}.html"
+    for folder in ("book", "docs", "data")
+    for page in (project_root() / folder).glob("*.md")
 )
+PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 WIDGETS = {"stepper": "kernels", "duel": "regret", "intervals": "ucb", "potential": "boosting_game"}
 
 # Malformed input becomes an error element, but an undefined macro only turns red.
@@ -37,6 +45,31 @@ RAW_MATHS = r"""() => {
 BAD_IMAGES = """() => [...document.querySelectorAll("article img, section img")]
     .filter((image) => !image.naturalWidth || image.alt.split(" ").length < 4)
     .map((image) => image.src.slice(0, 80))"""
+# With every fold open: what overflows a box that hides it, or that scrolls without saying so.
+CUT_OFF = """async () => {
+    document.querySelectorAll("details").forEach((fold) => { fold.open = true; });
+    document.querySelectorAll(".toggle-hidden").forEach((n) => n.classList.remove("toggle-hidden"));
+    await Promise.all([...document.images].map((image) => image.decode().catch(() => {})));
+    for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame);
+    const faults = document.documentElement.scrollWidth > innerWidth ? ["wide page"] : [];
+    const article = document.querySelector("article");
+    for (const box of [article, ...article.querySelectorAll(":not(mjx-container *, svg *)")]) {
+        const overflow = getComputedStyle(box).overflowX;
+        if (box.scrollWidth <= box.clientWidth + 3 || box.clientWidth < 2) continue;
+        const text = box.textContent.trim().slice(0, 60);
+        const cue = getComputedStyle(box, "::before").content.includes("scroll");
+        if (overflow === "visible" && box !== article) continue;
+        if (!["auto", "scroll"].includes(overflow)) faults.push(`cut: ${text}`);
+        else if (box.querySelector(".verdict, img")) faults.push(`must fit: ${text}`);
+        else if (box.tagName === "PRE" && innerWidth > 1000) faults.push(`long code: ${text}`);
+        else if (!cue) faults.push(`no cue: ${text}`);
+    }
+    return faults;
+}"""
+# Figures have 150 dots to the inch, so at half their size 10-point type is still 10 pixels tall.
+SMALL_FIGURES = """() => [...document.querySelectorAll("article img")]
+    .filter((image) => image.width < 0.5 * image.naturalWidth)
+    .map((image) => `small: ${image.alt}`)"""
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -70,8 +103,9 @@ def visit(browser, served):
     """Open a page, and return it with a list of whatever goes wrong on it."""
     context, address = browser.new_context(), served[1]
 
-    def open_page(path):
+    def open_page(path, size=DESKTOP):
         page, faults = context.new_page(), []
+        page.set_viewport_size(size)
         page.route(
             lambda url: not url.startswith(address),
             lambda route: (faults.append(f"outside request: {route.request.url}"), route.abort()),
@@ -112,15 +146,76 @@ def broken_links(page):
             yield link
 
 
+def layout_faults(page):
+    faults = []
+    for size in (DESKTOP, PHONE):
+        page.set_viewport_size(size)
+        found = page.evaluate(CUT_OFF) + page.evaluate(SMALL_FIGURES)
+        faults += [f"{fault} (at {size['width']} px)" for fault in found]
+    return faults
+
+
 @pytest.mark.parametrize("path", PAGES)
 def test_page(visit, path):
     page, faults = visit(path)
-    page.set_viewport_size({"width": 375, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert faults == []
+    assert faults + layout_faults(page) == []
     assert list(broken_links(SITE / path)) == []
     if path in CHAPTERS:
-        assert page.locator("a.btn-download-source-button[href$='.ipynb']").count() == 1
+        student, solved = page.locator(".dropdown-download-buttons a").all()
+        for link, words in ((student, "Student notebook"), (solved, "Solved notebook")):
+            assert link.text_content().strip() == words
+            notebook = nbformat.read((SITE / path).parent / link.get_attribute("href"), 4)
+            assert any(map(is_solution, notebook.cells)) == (link is solved)
+            assert any(cell.get("outputs") for cell in notebook.cells) == (link is solved)
+
+
+def test_the_layout_checks_notice_faults(visit):
+    page, _ = visit("book/welcome.html")
+    page.evaluate(
+        """(long) => {
+        const picture = document.querySelector("picture img").src;
+        document.querySelector("article").innerHTML = `
+            <p><span class="math">${long}</span></p> <pre>${long}</pre>
+            <div style="overflow: auto"><span class="verdict">${long}</span></div>
+            <img src="${picture}" width="300">`;
+        document.body.insertAdjacentHTML("beforeend", `<p>${long}</p>`);
+        }""",
+        "x" * 300,
+    )
+    kinds = {fault.split(" (")[0].split(":")[0] for fault in layout_faults(page)}
+    assert kinds == {"wide page", "cut", "must fit", "long code", "no cue", "small"}
+
+
+def test_every_scorecard_row_links_to_its_report():
+    rows = [link for link in read_links(SITE / "book/scorecard.html").targets if "#claim-" in link]
+    notebooks = [BUILD / page.replace(".html", ".ipynb") for page in CHAPTERS]
+    assert len(set(rows)) == sum(len(claims(nbformat.read(path, 4))) for path in notebooks) > 0
+
+
+@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.parametrize(
+    ("path", "link", "place"),
+    [
+        ("welcome", "a:has-text('step through')", ".hm-widget"),
+        ("scorecard", "a[href*='separable_bound.html#claim'] >> nth=-1", ":target + blockquote"),
+    ],
+    ids=["widget", "claim"],
+)
+def test_a_link_ends_at_its_place(visit, size, path, link, place):
+    page, _ = visit(f"book/{path}.html", size)
+    page.locator(link).click()
+    page.wait_for_url("**/notebooks/**")
+    page.evaluate("() => MathJax.startup.promise")
+    expect(page.locator(place)).to_be_in_viewport(ratio=0.3, timeout=30_000)
+
+
+def test_the_downloads_hold_the_library_and_unsolved_notebooks():
+    links = read_links(SITE / "book/install.html").targets
+    wheel, kit = (SITE / "book" / link for link in links if link.startswith("../downloads/"))
+    assert "hitmiss/chapter.py" in zipfile.ZipFile(wheel).namelist()
+    for chapter in CHAPTERS:
+        text = zipfile.ZipFile(kit).read(f"student/{Path(chapter).stem}.ipynb").decode()
+        assert not any(map(is_solution, nbformat.reads(text, 4).cells))
 
 
 def test_the_checks_notice_faults(visit, served):
@@ -139,11 +234,23 @@ def test_the_checks_notice_faults(visit, served):
     assert list(broken_links(broken)) == ["#nowhere"]
 
 
-def test_search_finds_the_banditron(visit):
-    page, faults = visit("search.html?q=Banditron")
-    expect(page.locator("#search-results a[href*='rivals']").first).to_be_visible(timeout=30_000)
-    # Sphinx cuts its excerpts from a page's source, TeX included.
-    assert [fault for fault in faults if not fault.startswith("raw")] == []
+@pytest.mark.parametrize(("word", "chapter"), [("Banditron", "rivals"), ("Lagrangian", "bpa")])
+def test_search_finds_a_word_and_shows_no_tex(visit, word, chapter):
+    page, faults = visit(f"search.html?q={word}")
+    expect(page.locator(f"#search-results a[href*='{chapter}']").first).to_be_visible(
+        timeout=30_000
+    )
+    page.wait_for_load_state("networkidle")
+    expect(page.locator("#search-results .context").first).to_be_visible(timeout=30_000)
+    assert not re.search(r"[\\$]", page.locator("#search-results").inner_text())
+    assert faults == []
+
+
+def test_the_stepper_sets_off_the_name_of_a_class(visit):
+    page, _ = visit("notebooks/kernels.html")
+    expect(page.locator(".hm-widget [role=status]").first).to_have_text(
+        re.compile(r"Played the class “[^”]+”: a (hit|miss)")
+    )
 
 
 @pytest.mark.parametrize("name", WIDGETS)

@@ -1,7 +1,7 @@
 """Turn a notebook's plain conventions into the book's boxes and folds.
 
 The sources hold no directives, so they read well in JupyterLab. A Markdown cell that opens with
-a bold heading such as ``**Theorem 1.**`` becomes a box of that kind.
+a bold heading such as ``**Theorem 4.3.**`` becomes a box of that kind.
 """
 
 import ast
@@ -15,6 +15,7 @@ _BOXES = dict.fromkeys(STATEMENTS, "statement") | {
     "Erratum": "erratum",
     "Exercise": "exercise",
     "Solution": "solution dropdown",
+    "Setup": "solution dropdown",
 }
 _HEADING = re.compile(rf"\*\*(({'|'.join(_BOXES)})\b.*?)\.?\*\*\s*(.*)", re.DOTALL)
 _LONG_PROOF = 900  # characters
@@ -39,7 +40,9 @@ def prepare_for_page(notebook: Any, printed: bool) -> None:
 def _boxed(text: str) -> str:
     heading, kind, body = _HEADING.findall(text)[0]
     style = _BOXES[kind] + (" dropdown" if kind == "Proof" and len(body) > _LONG_PROOF else "")
-    return f"`````{{admonition}} {heading}\n:class: {style}\n\n{body}\n`````"
+    number = re.match(r"\w+ (\d+)\.(\d+)", heading)
+    anchor = f"({kind.lower()}-{number[1]}-{number[2]})=\n" if number else ""
+    return f"{anchor}`````{{admonition}} {heading}\n:class: {style}\n\n{body}\n`````"
 
 
 def _fold(cell: Any) -> None:
@@ -50,13 +53,11 @@ def _fold(cell: Any) -> None:
     elif "begin(globals())" in cell.source:
         tags.append("hide-input")
         _prompt(cell, "the imports")
-    elif "prose" in tags or _every_statement(cell.source, r"(say|source)\("):
+    # A claim's report repeats its criterion, as prose.
+    elif "prose" in tags or _every_statement(cell.source, r"(say|source|\w+ = (\{\w+: )?Claim)\("):
         tags.append("remove-input")
-    elif _every_statement(cell.source, r"\w+ = (\{\w+: )?Claim\("):  # its report repeats it
-        tags.append("hide-input")
-        _prompt(cell, "the criteria, fixed before the experiment")
     elif not {"check", "stub", "parameters"} & set(tags) and re.search(
-        r"^(show|table)\(|^\w+\.report\(", cell.source, re.MULTILINE
+        r"^(show|table)\(|^\w+\.report\(|\bClaim\(", cell.source, re.MULTILINE
     ):
         tags.append("hide-input")
         _prompt(cell, "the code")

@@ -10,11 +10,11 @@ import nbformat
 
 from hitmiss._book.cells import box_kind
 from hitmiss._book.execute import BuildError
-from hitmiss._book.plan import parameters_cell, parts
+from hitmiss._book.plan import chapter_files, parameters_cell, parts
 from hitmiss._book.slides import write_decks
 
 # The notebooks link to these pages.
-_PAGES = ("bibliography.md", "errata.md", "glossary.md", "notation.md")
+_PAGES = ("bibliography.md", "errata.md", "glossary.md", "install.md", "notation.md")
 
 
 def is_solution(cell: Any) -> bool:
@@ -22,10 +22,12 @@ def is_solution(cell: Any) -> bool:
 
 
 def for_students(notebook: Any) -> Any:
-    """The notebook without solutions, and with an empty cell for each missing answer."""
+    """The notebook without results or solutions, with an empty cell for each missing answer."""
     student = copy.deepcopy(notebook)
     cells: list[Any] = []
     for cell in student.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
         if not is_solution(cell):
             cells.append(cell)
         elif cell.cell_type == "markdown" and box_kind(cells[-1]) == "Exercise":
@@ -34,6 +36,18 @@ def for_students(notebook: Any) -> Any:
             cells.append(nbformat.v4.new_code_cell("# Your experiment.", id=cell.id))
     student.cells = cells
     return student
+
+
+def write_student_files(root: Path, kit: Path) -> None:
+    for name in ("student", "book"):
+        (kit / name).mkdir(exist_ok=True)
+    for file in (Path(f"{path}.ipynb") for path in chapter_files(root)):
+        notebook = nbformat.read(root / file, as_version=4)
+        nbformat.write(for_students(notebook), kit / "student" / file.name)
+    for page in _PAGES:
+        text = (root / "book" / page).read_text(encoding="utf-8")
+        text = text.replace("](../notebooks/", "](../student/")
+        (kit / "book" / page).write_text(text, encoding="utf-8")
 
 
 def write_course(root: Path, executed: Path, out: Path) -> list[str]:
@@ -54,14 +68,10 @@ def write_course(root: Path, executed: Path, out: Path) -> list[str]:
                 results = _with_results(source, executed / file.name)
                 if results is None:
                     unexecuted.append(file.stem)
-                nbformat.write(for_students(source), kit / "student" / file.name)
                 nbformat.write(results or source, kit / "instructor" / file.name)
                 decks.setdefault(caption, []).append(results or source)
         write_decks(decks, kit / "slides")
-        for page in _PAGES:
-            text = (root / "book" / page).read_text(encoding="utf-8")
-            text = text.replace("](../notebooks/", "](../student/")
-            (kit / "book" / page).write_text(text, encoding="utf-8")
+        write_student_files(root, kit)
         for name in folders:
             shutil.move(kit / name, out / name)
     return unexecuted

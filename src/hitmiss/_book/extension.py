@@ -1,7 +1,10 @@
-"""The Sphinx extension behind the book: boxes, alt text, launch buttons and generated pages."""
+"""The Sphinx extension behind the book: boxes, anchors, pictures, buttons and generated pages."""
 
+import base64
+import hashlib
 import os
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +12,17 @@ import nbformat
 import yaml
 from docutils import nodes
 
-from hitmiss._book.cells import prepare_for_page
-from hitmiss._book.outputs import as_markdown
+from hitmiss._book.cells import box_kind, prepare_for_page
+from hitmiss._book.course import for_students
+from hitmiss._book.downloads import write_student_zip, write_wheel
+from hitmiss._book.outputs import WIDGET_KEY, as_html, as_markdown, outputs
 from hitmiss._book.plan import chapter_files
 from hitmiss._book.reference import reference
-from hitmiss._book.scorecard import scorecard, tally
+from hitmiss._book.scorecard import anchor, claims, scorecard, tally
 
 # A page asks for generated text with a comment such as <!-- reference hitmiss.plots -->.
-_MARKER = re.compile(r"<!-- (scorecard|tally|headline|reference) ?([\w.]*) -->")
-_DRAWN_FROM_CHAPTERS = ("book/scorecard", "book/welcome")
+_MARKER = re.compile(r"<!-- (scorecard|tally|headline|reference|downloads) ?([\w.]*) -->")
+_DRAWN_FROM_CHAPTERS = ("book/install", "book/scorecard", "book/welcome")
 _LONG_TABLE = 400  # characters
 
 
@@ -25,9 +30,10 @@ def setup(app: Any) -> dict[str, Any]:
     app.connect("config-inited", _add_launch_buttons)
     app.connect("env-before-read-docs", _read_chapters_first)
     app.connect("source-read", _rewrite_source)
-    app.connect("doctree-read", _describe_images, priority=100)
+    app.connect("doctree-read", _finish_outputs, priority=100)
     app.connect("doctree-read", _let_long_tables_break)
     app.connect("html-page-context", _drop_thebe, priority=900)
+    app.connect("html-page-context", _offer_student_notebook, priority=900)
     return {"parallel_read_safe": False, "parallel_write_safe": True}
 
 
@@ -56,37 +62,79 @@ def _rewrite_source(app: Any, name: str, source: list[str]) -> None:
         source[0] = _MARKER.sub(lambda marker: _generate(app, *marker.groups()), source[0])
         return
     notebook = nbformat.reads(source[0], as_version=4)
-    printed = app.builder.format == "latex"
-    prepare_for_page(notebook, printed)
-    if (address := app.config.html_theme_options.get("repository_url")) and not printed:
-        install = f'%pip install "hitmiss[book] @ git+{address}"'
-        notebook.cells[0].source += f"\n\n*In Colab, first run* `{install}`."
+    _name_repository(app, notebook)
+    prepare_for_page(notebook, printed=app.builder.format == "latex")
     source[0] = nbformat.writes(notebook)
+
+
+def _name_repository(app: Any, notebook: Any) -> None:
+    address = app.config.html_theme_options.get("repository_url")
+    for cell in notebook.cells:
+        if address and box_kind(cell) == "Setup":
+            cell.source += f" Or, with no upload, run `%pip install git+{address}`."
+
+
+def _executed(app: Any, name: str) -> Any:
+    return nbformat.read(Path(app.env.mystnb_config.output_folder, f"{name}.ipynb"), as_version=4)
 
 
 def _generate(app: Any, what: str, argument: str) -> str:
     if what == "reference":
         return reference(argument)
-    executed = Path(app.env.mystnb_config.output_folder)
-    chapters = {
-        path: nbformat.read(executed / f"{path}.ipynb", as_version=4)
-        for path in chapter_files(Path(app.srcdir))
-    }
+    if what == "downloads":
+        return _downloads(app)
+    chapters = {path: _executed(app, path) for path in chapter_files(Path(app.srcdir))}
     if what == "headline":
         cells = [cell for notebook in chapters.values() for cell in notebook.cells]
         (cell,) = [cell for cell in cells if "headline" in cell.metadata.get("tags", ())]
-        return "\n\n".join(as_markdown(cell))
+        figure, *caption = as_markdown(cell)
+        if app.builder.format == "html":
+            figure = as_html(outputs([cell])[0], partial(_save_image, app))
+        return "\n\n".join([figure, *caption])
     return scorecard(chapters) if what == "scorecard" else tally(chapters)
 
 
-def _describe_images(app: Any, doctree: Any) -> None:
-    """A figure's plain-text alternative becomes its image's alt text."""
-    for bundle in doctree.findall(nodes.container):
-        if bundle.get("nb_element") == "mime_bundle":
-            forms = {form["mime_type"]: form for form in bundle.children}
-            if {"image/png", "text/plain"} <= set(forms):
-                for image in forms["image/png"].findall(nodes.image):
-                    image["alt"] = forms["text/plain"].astext()
+def _downloads(app: Any) -> str:
+    if app.builder.format != "html":
+        return ""
+    folder = Path(app.outdir, "downloads")
+    files = write_wheel(folder), write_student_zip(Path(app.srcdir), folder)
+    return "\n".join(f'- <a href="../downloads/{file.name}">{file.name}</a>' for file in files)
+
+
+def _save_image(app: Any, png: str) -> str:
+    """Write a base64 PNG to the site, and return its address from a page one folder deep."""
+    path = Path(app.outdir, "_images", f"{hashlib.sha256(png.encode()).hexdigest()[:16]}.png")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(base64.b64decode(png))
+    return f"../_images/{path.name}"
+
+
+def _finish_outputs(app: Any, doctree: Any) -> None:
+    """Give a chapter's figures their narrow forms, and its claims and widgets anchors."""
+    name = app.env.docname
+    if not str(app.env.doc2path(name)).endswith(".ipynb"):
+        return
+    notebook = _executed(app, name)
+    pictures = [output for output in outputs(notebook.cells) if "image/png" in output.data]
+    forms = list(doctree.findall(nodes.container))
+    images = [form for form in forms if form.get("mime_type") == "image/png"]
+    for form, output in zip(images, pictures, strict=True):
+        if WIDGET_KEY in output.metadata:
+            _mark(doctree, form.parent, output.metadata[WIDGET_KEY])
+        if app.builder.format == "html" and "alt" in output.metadata.get("image/png", ()):
+            form[:] = [nodes.raw("", as_html(output, partial(_save_image, app)), format="html")]
+    reports = [q for q in doctree.findall(nodes.block_quote) if q.astext().startswith("Claim: ")]
+    for report, claim in zip(reports, claims(notebook), strict=True):
+        _mark(doctree, report, anchor(claim))
+    # In a link such as chapter.ipynb#theorem-4-3, MyST would otherwise know only the headings.
+    slugs = app.env.metadata[name].setdefault("myst_slugs", {})
+    slugs |= {key: (0, key, key) for key in doctree.ids if key not in slugs}
+
+
+def _mark(doctree: Any, node: Any, name: str) -> None:
+    doctree.ids[name] = nodes.target(ids=[name])
+    node.parent.insert(node.parent.index(node), doctree.ids[name])
 
 
 def _let_long_tables_break(app: Any, doctree: Any) -> None:
@@ -103,3 +151,16 @@ def _drop_thebe(app: Any, page: str, template: str, context: Any, doctree: Any) 
     """Jupyter Book adds this unused script twice, and the second copy throws an error."""
     scripts = context["script_files"]
     scripts[:] = [s for s in scripts if "thebe" not in f"{s.filename}{s.attributes}".lower()]
+
+
+def _offer_student_notebook(app: Any, page: str, template: str, context: Any, doctree: Any) -> None:
+    if context.get("page_source_suffix") != ".ipynb":
+        return
+    student = for_students(nbformat.read(app.env.doc2path(page), as_version=4))
+    _name_repository(app, student)
+    path = Path(app.outdir, "downloads", f"{Path(page).name}.ipynb")
+    path.parent.mkdir(exist_ok=True)
+    nbformat.write(student, path)
+    (menu,) = [b["buttons"] for b in context["header_buttons"] if b["label"] == "download-buttons"]
+    menu.insert(0, menu[0] | {"url": f"../downloads/{path.name}", "text": "Student notebook"})
+    menu[1] |= {"text": "Solved notebook", "label": "download-solved-button"}

@@ -2,12 +2,14 @@
 
 import base64
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from html import escape
 from typing import Any
 
 from IPython.display import display as ipython_display
 
 WIDGET_KEY = "hitmiss_widget"
+NARROW_KEY = "hitmiss_narrow"
 CAPTION = "**Figure.**"
 _DOTS_PER_INCH = 150
 
@@ -20,20 +22,39 @@ def picture(figure: Any, alt: str) -> tuple[dict[str, str], dict[str, Any]]:
     """Close a Matplotlib figure, and return it as an output's data and metadata."""
     import matplotlib.pyplot as plt
 
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
     plt.close(figure)
     alt = " ".join(alt.split())
     return (
-        {"image/png": base64.b64encode(image.getvalue()).decode(), "text/plain": alt},
+        {"image/png": png(figure), "text/plain": alt},
         {"image/png": {"width": round(100 * figure.get_figwidth()), "alt": alt}},
     )
 
 
+def png(figure: Any, **options: Any) -> str:
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None}, **options)
+    return base64.b64encode(image.getvalue()).decode()
+
+
+def as_html(output: Any, address: Callable[[str], str] = "data:image/png;base64,{}".format) -> str:
+    """A picture that changes to its narrow form on a phone. ``address`` locates a base64 PNG."""
+    wide, shown = output.data["image/png"].strip(), output.metadata["image/png"]
+    narrow = output.metadata.get(NARROW_KEY, wide)
+    return (
+        f'<picture><source media="(max-width: 600px)" srcset="{escape(address(narrow))}" '
+        f'width="400"><img src="{escape(address(wide))}" width="{int(shown["width"])}" '
+        f'alt="{escape(shown["alt"])}"></picture>'
+    )
+
+
+def outputs(cells: Any) -> list[Any]:
+    """What the cells displayed, without what they printed."""
+    return [output for cell in cells for output in cell.get("outputs", ()) if "data" in output]
+
+
 def as_markdown(cell: Any) -> Iterator[str]:
     """Each of a cell's pictures and pieces of prose, with the pictures embedded."""
-    for output in cell.get("outputs", ()):
-        data = output.get("data", {})
+    for data in (output.data for output in outputs([cell])):
         if "image/png" in data:
             alt = data["text/plain"].replace("[", "(").replace("]", ")")
             yield f"![{alt}](data:image/png;base64,{data['image/png'].strip()})"

@@ -18,7 +18,7 @@ def parts(root: Path) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for part in contents.get("parts", [contents]):
         for chapter in part["chapters"]:
-            if chapter["file"].startswith("notebooks/"):
+            if chapter.get("file", "").startswith("notebooks/"):
                 found.setdefault(part.get("caption", "Chapters"), []).append(chapter["file"])
     return found
 

@@ -12,6 +12,7 @@ import nbformat
 from markdown_it import MarkdownIt
 
 from hitmiss._book.execute import execute_all
+from hitmiss._book.outputs import as_html, outputs
 from hitmiss._book.plan import plan
 from hitmiss._files import project_root, replacing
 
@@ -73,13 +74,8 @@ def _fragments(notebook: Any) -> Iterator[str]:
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             yield markdown.render(cell.source)
-        for output in cell.get("outputs", ()):
-            data = output.get("data", {})
-            if "text/markdown" in data:
-                yield markdown.render(data["text/markdown"])
-            elif "image/png" in data:
-                image, shown = html.escape(data["image/png"].strip()), output.metadata["image/png"]
-                yield (
-                    f'<img src="data:image/png;base64,{image}" width="{int(shown["width"])}" '
-                    f'alt="{html.escape(shown["alt"])}">'
-                )
+        for output in outputs([cell]):
+            if "text/markdown" in output.data:
+                yield markdown.render(output.data["text/markdown"])
+            elif "image/png" in output.data:
+                yield as_html(output)

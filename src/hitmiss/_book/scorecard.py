@@ -1,16 +1,18 @@
 """Collect the claims that executed notebooks judged into one page of Markdown."""
 
 import platform
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
+from hitmiss._book.outputs import outputs
 from hitmiss._book.parameters import declarations
 from hitmiss._book.plan import parameters_cell
 
 CLAIM_KEY = "hitmiss_claim"
-_CRITERION = "- {statement} (`{name}`)\n  - {criterion}"
+_CRITERION = "- {statement}\n  - {criterion}"
 VERDICTS = ("reproduced", "partly", "not reproduced", "inconclusive", "not testable here")
 _PACKAGES = (
     "hitmiss numpy scipy numba pandas scikit-learn matplotlib seaborn papermill jupyter-book"
@@ -31,8 +33,11 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def claims(notebook: Any) -> list[dict[str, str]]:
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    return [o.metadata[CLAIM_KEY] for o in outputs if CLAIM_KEY in o.get("metadata", {})]
+    return [o.metadata[CLAIM_KEY] for o in outputs(notebook.cells) if CLAIM_KEY in o.metadata]
+
+
+def anchor(claim: Mapping[str, str]) -> str:
+    return "claim-" + re.sub(r"[\W_]+", "-", claim["name"].lower())
 
 
 def title(notebook: Any) -> str:
@@ -49,15 +54,15 @@ def scorecard(chapters: Mapping[str, Any]) -> str:
     """The page's generated part, from executed notebooks by their path in the book."""
     judged = {path: claims(notebook) for path, notebook in chapters.items()}
     everything = [claim for entries in judged.values() for claim in entries]
-    if twice := [name for name, n in Counter(c["name"] for c in everything).items() if n > 1]:
+    if twice := [name for name, n in Counter(map(anchor, everything)).items() if n > 1]:
         raise ValueError(f"the claim {twice[0]!r} is reported more than once")
     parts = [tally(chapters)]
     for path, entries in judged.items():
         if entries:
+            rows = [_row(path, claim) for claim in entries]
             parts += [
                 f"## {title(chapters[path])}",
-                markdown_table(["Claim", "Published", "Ours", "Verdict"], map(_row, entries)),
-                f"Computed in [this chapter](../{path}.ipynb).",
+                markdown_table(["Claim", "Published", "Ours", "Verdict"], rows),
                 ":::{admonition} Criteria\n:class: dropdown",
                 "\n".join(map(_CRITERION.format_map, entries)),
                 ":::",
@@ -72,12 +77,12 @@ def scorecard(chapters: Mapping[str, Any]) -> str:
     return "\n\n".join(parts)
 
 
-def _row(claim: Mapping[str, str]) -> list[str]:
+def _row(path: str, claim: Mapping[str, str]) -> list[str]:
     style = claim["verdict"].replace(" ", "-")
     return [
         f"{claim['statement']} ({claim['source']})",
         claim["paper"],
-        claim["ours"],
+        f"{claim['ours']} [See the evidence.](../{path}.ipynb#{anchor(claim)}){{.evidence}}",
         f"[{claim['verdict']}]{{.verdict .{style}}}",
     ]
 

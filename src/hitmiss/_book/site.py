@@ -19,7 +19,8 @@ _TEX_PACKAGES = (
 def stage(root: Path, executed: Iterable[Path], folder: Path) -> None:
     """Lay out a copy of the book's sources in which the notebooks carry their outputs."""
     shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(root / "book", folder / "book")
+    for name in ("book", "docs", "data"):
+        shutil.copytree(root / name, folder / name, ignore=shutil.ignore_patterns("*.gz", "*.npz"))
     (folder / "notebooks").mkdir()
     for notebook in executed:
         shutil.copy(notebook, folder / "notebooks")

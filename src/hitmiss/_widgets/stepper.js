@@ -50,7 +50,7 @@ function draw() {
     const misses = data.truth.slice(0, t).filter((y, i) => panel.rounds[i + 1].played !== y).length;
     const outcome = now.played === data.truth[t - 1] ? "hit" : "miss";
     const stored = now.prototypes ? ` Prototypes: ${now.prototypes}.` : "";
-    status.textContent = `Played ${data.classes[now.played]}: a ${outcome}, with loss ` +
+    status.textContent = `Played the class “${data.classes[now.played]}”: a ${outcome}, with loss ` +
       `${now.loss.toFixed(2)}. Misses so far: ${misses}.${stored}`;
   });
 }

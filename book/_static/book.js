@@ -1,0 +1,44 @@
+// Mark whatever is wider than its box, so that book.css can let it scroll and say so.
+function markWideContent() {
+  const boxes = "span.math, div.math mjx-container, pre, .pst-scrollable-table-container";
+  const fade = (box) => box.classList.toggle("more", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
+  const mark = (box) => {
+    // An italic letter can overhang a short formula by a pixel or two.
+    const wide = box.scrollWidth > box.clientWidth + 2 && box.clientWidth > 100;
+    box.classList.toggle("scrolls", wide);
+    fade(box);
+  };
+  const resized = new ResizeObserver((entries) =>
+    requestAnimationFrame(() => entries.forEach((entry) => mark(entry.target))));
+  for (const box of document.querySelectorAll(`article :is(${boxes})`)) {
+    resized.observe(box);
+    box.addEventListener("scroll", () => fade(box), { passive: true });
+  }
+}
+
+// Typesetting moves the text, so go to a link's target again, unless the reader has set off.
+let reading = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+for (const event of ["wheel", "touchmove", "keydown", "mousedown"]) {
+  addEventListener(event, () => { reading = true; }, { once: true, passive: true });
+}
+
+addEventListener("load", async () => {
+  await window.MathJax?.startup?.promise;
+  await document.fonts.ready;
+  markWideContent();
+  if (!reading) document.querySelector(":target")?.scrollIntoView({ behavior: "instant" });
+});
+
+// Sphinx cuts a search excerpt from a page's source, where mathematics is still TeX.
+addEventListener("DOMContentLoaded", () => {
+  if (typeof Search === "undefined") return;
+  const toText = Search.htmlToText;
+  Search.htmlToText = (html, anchor) => {
+    const page = new DOMParser().parseFromString(html, "text/html");
+    page.querySelectorAll(".cell_input, summary, #jb-print-docs-body").forEach((node) => node.remove());
+    for (const formula of page.querySelectorAll(".math")) {
+      formula.textContent = formula.textContent.match(/^\\\(([^\\{}^_]*)\\\)$/)?.[1] ?? "[formula]";
+    }
+    return toText(page.documentElement.outerHTML, anchor);
+  };
+});
