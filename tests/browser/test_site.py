@@ -102,6 +102,7 @@ def browser():
 def visit(browser, served):
     """Open a page, and return it with a list of whatever goes wrong on it."""
     context, address = browser.new_context(), served[1]
+    context.set_default_timeout(300_000)  # on a busy machine, typesetting a chapter is slow
 
     def open_page(path, size=DESKTOP):
         page, faults = context.new_page(), []

@@ -3,6 +3,7 @@
 from typing import Any
 
 import cloudpickle
+from matplotlib.ticker import AutoLocator
 
 _WIDTH = 4.0  # inches
 _LEGEND_LINE = 0.25
@@ -19,11 +20,13 @@ def narrowed(wide: Any) -> Any:
     for ax in panels:
         ax.set_subplotspec(grid[places.index(ax.get_subplotspec().num1)])
         _label_alone(ax)
+        if isinstance(ax.xaxis.get_major_locator(), AutoLocator):
+            ax.locator_params("x", nbins=5)
     # Inside a lone panel, which is now much narrower, a legend would cover the data.
     inside = [panels[0].get_legend()] if len(panels) == 1 else []
     for legend in filter(None, figure.legends + inside):
         _move_above(figure, legend)
-    figure.set_layout_engine("constrained")
+    figure.set_layout_engine("constrained", hspace=0.06)
     return figure
 
 
