@@ -50,6 +50,7 @@ CUT_OFF = """async () => {
     document.querySelectorAll("details").forEach((fold) => { fold.open = true; });
     document.querySelectorAll(".toggle-hidden").forEach((n) => n.classList.remove("toggle-hidden"));
     await Promise.all([...document.images].map((image) => image.decode().catch(() => {})));
+    await document.fonts.ready;
     for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame);
     const faults = document.documentElement.scrollWidth > innerWidth ? ["wide page"] : [];
     const article = document.querySelector("article");
@@ -185,6 +186,22 @@ def test_the_layout_checks_notice_faults(visit):
     )
     kinds = {fault.split(" (")[0].split(":")[0] for fault in layout_faults(page)}
     assert kinds == {"wide page", "cut", "must fit", "long code", "no cue", "small"}
+
+
+def test_a_long_inline_formula_scrolls_and_a_short_one_stays_in_its_line(visit, served):
+    formulas = "".join(rf'<span class="math">\({"a + " * n} b\)</span>' for n in (4, 30))
+    before, _, after = re.split(
+        "</?article[^>]*>", (SITE / "book/notation.html").read_text("utf-8")
+    )
+    text = f"{before}<article>{formulas}</article>{after}"
+    (served[0] / "book/long.html").write_text(text, encoding="utf-8")
+    page, _ = visit("book/long.html", PHONE)
+    short, long = page.locator("span.math").all()
+    expect(long).to_have_class("math scrolls more", timeout=30_000)
+    expect(short).to_have_class("math")
+    assert page.evaluate(CUT_OFF) == []
+    long.evaluate("(formula) => { formula.scrollLeft = formula.scrollWidth; }")
+    expect(long).to_have_class("math scrolls", timeout=30_000)
 
 
 def test_every_scorecard_row_links_to_its_report():
