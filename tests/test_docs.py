@@ -16,11 +16,23 @@ def test_the_benchmark_page_matches_the_results_file():
     assert (ROOT / "docs/benchmarks.md").read_text(encoding="utf-8") == page.render(recorded)
 
 
-@pytest.mark.parametrize(
-    "name", ["README.md", "docs/classifiers.md", "docs/batch.md", "book/reproducing.md"]
-)
-def test_the_first_example_runs_and_prints(name, capsys, monkeypatch):
+PAGES = {
+    page.relative_to(ROOT).as_posix(): examples
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("book/*.md")]
+    if "# about"
+    in (examples := "".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S)))
+}
+
+
+def test_the_main_pages_say_what_their_examples_print():
+    assert {"README.md", "docs/classifiers.md", "docs/own-rule.md", "docs/batch.md"} <= set(PAGES)
+
+
+@pytest.mark.parametrize("name", sorted(PAGES))
+def test_the_examples_print_what_their_comments_say(name, capsys, monkeypatch, tmp_path):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    code = re.search(r"```python\n(.*?)```", (ROOT / name).read_text(encoding="utf-8"), re.DOTALL)
-    exec(code[1], {})
-    assert re.search(r"\d", capsys.readouterr().out)
+    monkeypatch.chdir(tmp_path)
+    exec(PAGES[name], {"__name__": "__main__"})
+    promised = " ".join(re.findall(r"# about (.*)", PAGES[name])).split()
+    printed = re.findall(r"\d+\.?\d*", capsys.readouterr().out)
+    assert [*map(float, printed)] == pytest.approx([*map(float, promised)], rel=0.15)

@@ -23,7 +23,7 @@ from hitmiss._book.narrow import narrowed
 from hitmiss._book.outputs import CAPTION, NARROW_KEY, display, picture, png
 from hitmiss._book.parameters import declarations, injected_names
 from hitmiss._book.scorecard import CLAIM_KEY, VERDICTS, markdown_table
-from hitmiss._files import reading
+from hitmiss._files import project_root, reading
 from hitmiss.core._checks import one_of
 from hitmiss.core._model import Model
 from hitmiss.core._text import printable
@@ -32,6 +32,7 @@ __all__ = [
     "Claim",
     "begin",
     "literal",
+    "project_root",
     "reading",
     "say",
     "show",

@@ -7,7 +7,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hitmiss._book.course import write_course
-from hitmiss._book.execute import BuildError, execute_all
+from hitmiss._book.errors import CommandError
+from hitmiss._book.execute import execute_all
 from hitmiss._book.plan import plan
 from hitmiss._book.site import build_pdf, build_site, require_latex
 from hitmiss._files import project_root
@@ -50,10 +51,10 @@ def _claimed(out: Path | None, quick: bool) -> Iterator[Path]:
     """The output folder, which no other build may use meanwhile."""
     folder = (out or Path("_build", "quick" if quick else "full")).resolve()
     if folder == project_root() or (folder / "_toc.yml").exists():
-        raise BuildError(f"--out {folder} would overwrite the notebooks' sources")
+        raise CommandError(f"--out {folder} would overwrite the notebooks' sources")
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(folder / ".lock", timeout=0):
             yield folder
     except Timeout:
-        raise BuildError(f"another build is using {folder}") from None
+        raise CommandError(f"another build is using {folder}") from None

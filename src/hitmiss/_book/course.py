@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 
 from hitmiss._book.cells import box_kind
-from hitmiss._book.execute import BuildError
+from hitmiss._book.errors import CommandError
 from hitmiss._book.plan import chapter_files, parameters_cell, parts
 from hitmiss._book.slides import write_decks
 
@@ -54,7 +54,7 @@ def write_course(root: Path, executed: Path, out: Path) -> list[str]:
     """Write the kit, and return the chapters that had no up-to-date results in ``executed``."""
     folders = ("student", "instructor", "slides", "book")
     if taken := [name for name in folders if (out / name).exists()]:
-        raise BuildError(f"{out / taken[0]} exists and may hold someone's work; remove it first")
+        raise CommandError(f"{out / taken[0]} exists and may hold someone's work; remove it first")
     out.mkdir(parents=True, exist_ok=True)
     decks: dict[str, list[Any]] = {}
     unexecuted = []

@@ -15,8 +15,8 @@ from typing import Any
 import nbformat
 from joblib import cpu_count
 
+from hitmiss._book.errors import CommandError
 from hitmiss._book.scorecard import versions
-from hitmiss._cli.errors import CommandError
 from hitmiss._files import PACKAGE, READ_LOG, replacing
 
 # Sweeps already fill the cores; a second notebook uses those left idle by imports and plots.
@@ -25,12 +25,8 @@ _AT_ONCE = min(2, cpu_count())
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
-class BuildError(CommandError):
-    """A notebook or the book failed to build."""
-
-
 def execute_all(notebooks: Mapping[str, Any], root: Path, folder: Path, quick: bool) -> None:
-    """Leave each notebook, executed, in ``folder``; raise `BuildError` if any failed."""
+    """Leave each notebook, executed, in ``folder``; raise `CommandError` if any failed."""
     folder.mkdir(parents=True, exist_ok=True)
     library = [
         path
@@ -68,7 +64,7 @@ def execute_all(notebooks: Mapping[str, Any], root: Path, folder: Path, quick: b
         for run in running:
             run.stop()
     if failures:
-        raise BuildError("\n".join(failures))
+        raise CommandError("\n".join(failures))
 
 
 class _Run:

@@ -4,7 +4,6 @@ import importlib
 import inspect
 from typing import Any
 
-import hitmiss
 from hitmiss.core._learner import Learner
 
 # Each has its own section; whatever else ``hitmiss`` exports goes under the name "hitmiss".
@@ -13,14 +12,8 @@ _PACKAGES = ("hitmiss.classify", "hitmiss.arms", "hitmiss.boosting", "hitmiss.da
 
 def public_names(module: str) -> dict[str, Any]:
     members = vars(importlib.import_module(module))
-    if module != "hitmiss":
-        return {name: members[name] for name in members["__all__"]}
-    elsewhere = {name for package in _PACKAGES for name in public_names(package)}
-    return {
-        name: getattr(hitmiss, name)
-        for name in dir(hitmiss)
-        if not name.startswith("_") and name not in elsewhere and callable(getattr(hitmiss, name))
-    }
+    elsewhere = {n for p in _PACKAGES for n in public_names(p)} if module == "hitmiss" else ()
+    return {name: members[name] for name in members["__all__"] if name not in elsewhere}
 
 
 def reference(module: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from hitmiss._book.execute import BuildError
+from hitmiss._book.errors import CommandError
 
 _TEX_PACKAGES = (
     "texlive-xetex texlive-latex-extra texlive-fonts-recommended fonts-freefont-otf latexmk"
@@ -34,7 +34,7 @@ def build_site(root: Path, executed: Iterable[Path], out: Path) -> Path:
     """Build the HTML book with warnings as errors, and return its first page."""
     staging, site = out / ".staging", out / "html"
     if site.exists() and any(site.iterdir()) and not (site / ".buildinfo").exists():
-        raise BuildError(f"{site} holds files that are not a built book; choose another --out")
+        raise CommandError(f"{site} holds files that are not a built book; choose another --out")
     stage(root, executed, staging)
     _jupyter_book(staging, "html")
     if site.exists():
@@ -50,7 +50,7 @@ def build_site(root: Path, executed: Iterable[Path], out: Path) -> Path:
 
 def require_latex() -> None:
     if missing := [name for name in ("xelatex", "latexmk") if not shutil.which(name)]:
-        raise BuildError(
+        raise CommandError(
             f"the PDF needs {', '.join(missing)}. Install TeX Live; on Debian or Ubuntu:\n"
             f"  sudo apt-get install --no-install-recommends {_TEX_PACKAGES}"
         )
@@ -66,7 +66,7 @@ def build_pdf(root: Path, executed: Iterable[Path], out: Path) -> Path:
     _run("typesetting", ["latexmk", "-pdfxe", "-interaction=nonstopmode", "-halt-on-error"], latex)
     log = (latex / "book.log").read_text(encoding="utf-8", errors="replace")
     if lost := sorted(set(re.findall(r"Missing character: There is no (.+?) in font", log))):
-        raise BuildError(f"the PDF's fonts lack these characters: {', '.join(lost)}")
+        raise CommandError(f"the PDF's fonts lack these characters: {', '.join(lost)}")
     (latex / "book.pdf").replace(pdf)
     shutil.rmtree(staging)
     return pdf
@@ -93,4 +93,4 @@ def _run(step: str, command: list[str], folder: Path) -> None:
         check=False,
     )
     if result.returncode != 0:
-        raise BuildError(f"{step} failed:\n{result.stdout.strip()[-6000:]}")
+        raise CommandError(f"{step} failed:\n{result.stdout.strip()[-6000:]}")

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from hitmiss import __version__
+from hitmiss._book.errors import CommandError
 from hitmiss._cli import build, run
-from hitmiss._cli.errors import CommandError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

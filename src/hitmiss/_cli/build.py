@@ -5,7 +5,7 @@ import importlib.util
 from pathlib import Path
 from typing import Any
 
-from hitmiss._cli.errors import CommandError
+from hitmiss._book.errors import CommandError
 
 
 def add_commands(commands: Any) -> None:

@@ -11,8 +11,8 @@ from typing import Any
 
 import pandas as pd
 
+from hitmiss._book.errors import CommandError
 from hitmiss._cli.build import book_module
-from hitmiss._cli.errors import CommandError
 from hitmiss._files import replacing
 from hitmiss.core._checks import whole_number
 from hitmiss.core._text import printable, spreadsheet_cell

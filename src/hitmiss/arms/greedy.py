@@ -8,7 +8,7 @@ from hitmiss.arms.index import Index, IndexPolicy, IndexRule
 from hitmiss.core import Ints, Random
 from hitmiss.core._checks import number
 
-__all__ = ["EpsilonGreedy", "Greedy"]
+__all__ = ["EpsilonGreedy", "EpsilonGreedyRule", "Greedy"]
 
 
 class EpsilonGreedyRule(NamedTuple):
