@@ -44,6 +44,11 @@ def machine_code(step: Any, parts: list[Any], arguments: Any) -> Callable[..., A
     return None
 
 
+def bound(step: Any, part: Any, *arguments: Any) -> Callable[..., Any]:
+    """`machine_code` for a step that takes one part, or else the step in Python."""
+    return machine_code(step, [part], arguments) or partial(getattr(step, "py_func", step), part)
+
+
 def _layout(value: Any) -> Any:
     """All that decides a value's type in compiled code."""
     kind = type(value)

@@ -70,6 +70,12 @@ def _summed(a: Any, b: Any) -> float:
 
 
 @jitable
+def add_multiple(total: Any, step: float, vector: Any) -> None:
+    for j in range(len(vector)):
+        total[j] += step * vector[j]
+
+
+@jitable
 def largest(values: Any) -> float:
     """The largest of some non-negative numbers, or 0. Their bits sort like integers."""
     bits, best = values.view(np.int64), np.int64(0)
@@ -84,5 +90,15 @@ def lowest(values: Any) -> int:
     best = 0
     for i in range(len(values)):
         if values[i] < values[best]:
+            best = i
+    return best
+
+
+@jitable
+def highest(values: Any) -> int:
+    """The position of the first largest value."""
+    best = 0
+    for i in range(len(values)):
+        if values[i] > values[best]:
             best = i
     return best

@@ -1,14 +1,17 @@
 """The interface that every policy shares. All checks come before the first change of state."""
 
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 import numpy as np
 
+from hitmiss._native.binding import machine_code
 from hitmiss._native.compiler import jit
 from hitmiss.core import Floats, Random
-from hitmiss.core._checks import number, whole_number
+from hitmiss.core._checks import number, subset, whole_number
+from hitmiss.core._memory import appended
 from hitmiss.core._model import Model
-from hitmiss.core._random import seeded
+from hitmiss.core._random import PythonRandom, seeded
 
 LARGEST = 1e100  # sums and products of numbers below this cannot overflow
 
@@ -47,6 +50,13 @@ def _checked_range(reward_range: Any) -> tuple[float, float]:
     return low, number("the end of reward_range", reward_range[1], above=low, infinite=True)
 
 
+def _for_each_arm(part: Any, change: Callable[[Floats], Floats]) -> Any:
+    """A rule with each of its arrays of floats changed. All those have one entry an arm."""
+    if isinstance(part, tuple):
+        return type(part)(*(_for_each_arm(field, change) for field in part))
+    return change(part) if isinstance(part, np.ndarray) and part.dtype == np.float64 else part
+
+
 class Policy(Model):
     """Checks input for a compiled rule, which has ``choose``, ``learn`` and ``rounds``."""
 
@@ -65,19 +75,43 @@ class Policy(Model):
         """How many updates the policy has had."""
         return int(self._rule.rounds[0])
 
-    def pull(self) -> int:
-        """Choose an arm, numbered from 0."""
-        return self._call_step(choose)
+    def pull(self, *, allowed: Iterable[int] | None = None) -> int:
+        """Choose an arm, numbered from 0. With ``allowed``, choose as if only those existed."""
+        return self._call_step(choose) if allowed is None else self._pull_within(allowed)[0]
+
+    def add_arm(self) -> int:
+        """Add an arm, and return its number. What has been learnt is kept."""
+        arm = self.n_arms
+        self._rule = _for_each_arm(self._rule, appended)
+        if hasattr(self._rule, "welcome"):
+            self._rule.welcome(arm)
+        vars(self)["n_arms"] = arm + 1
+        return arm
 
     def update(self, arm: int, reward: float) -> None:
         """Learn that ``arm`` paid ``reward``. Feedback may come late or out of order."""
         self._call_step(learn_reward, *self._checked(arm, reward), 1.0)
 
+    def _pull_within(self, allowed: Any) -> tuple[int, float]:
+        """The arm and, for a rule that draws from chances P, the chance that it had."""
+        arms = subset(allowed, self._checked_arm)
+        rule = _for_each_arm(self._rule, lambda values: values[arms])
+        if hasattr(rule, "P"):
+            if rule.P.sum() < 1e-40:  # they have underflowed, but the sums behind them have not
+                rule.reweigh()
+            rule.P[:] /= rule.P.sum()
+        pull = machine_code(choose, [rule, self._random], ())
+        k = pull() if pull else rule.choose(PythonRandom(*self._random))
+        return int(arms[k]), float(rule.P[k]) if hasattr(rule, "P") else 1.0
+
+    def _checked_arm(self, arm: Any) -> int:
+        return whole_number("arm", arm, at_least=0, at_most=self.n_arms - 1)
+
     def _checked(self, arm: Any, reward: Any) -> tuple[int, float]:
         low, high = self.reward_range
         reward = float(reward) if isinstance(reward, bool | np.bool_) else reward
         return (
-            whole_number("arm", arm, at_least=0, at_most=self.n_arms - 1),
+            self._checked_arm(arm),
             number("reward", reward, at_least=max(low, -LARGEST), at_most=min(high, LARGEST)),
         )
 

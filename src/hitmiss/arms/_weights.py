@@ -1,6 +1,7 @@
 """What the exponential-weights policies share. They store sums, and never the weights."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from hitmiss._native.compiler import jitable
 from hitmiss.arms._policy import LARGEST, Policy, learn_reward
 from hitmiss.core import Floats
 from hitmiss.core._checks import number, whole_number
+from hitmiss.core._memory import appended
 
 RAREST = 1e-50
 
@@ -53,12 +55,23 @@ class ImportanceWeighted(Policy):
         """The chance of each arm being pulled next."""
         return self._rule.P.copy()
 
-    def pull(self) -> Pull:
+    def pull(self, *, allowed: Iterable[int] | None = None) -> Pull:
         """Draw an arm. It is an ``int`` whose ``probability`` is the chance that it had."""
-        arm = Pull(super().pull())
-        arm.probability = self._latest_chance[arm] = float(self._rule.P[arm])
+        if allowed is None:
+            arm = Pull(super().pull())
+            arm.probability = float(self._rule.P[arm])
+        else:
+            k, chance = self._pull_within(allowed)
+            arm = Pull(k)
+            arm.probability = chance
+        self._latest_chance[arm] = arm.probability
         self._waiting[arm] += 1
         return arm
+
+    def add_arm(self) -> int:
+        """Add an arm, level with the leader, and return its number."""
+        self._waiting, self._latest_chance = appended(self._waiting), appended(self._latest_chance)
+        return super().add_arm()
 
     def update(self, arm: int, reward: float, probability: float | None = None) -> None:
         """Learn that ``arm`` paid ``reward``. Feedback may come late or out of order.

@@ -27,6 +27,13 @@ class Exp3Rule(NamedTuple):
         self.losses[arm] += (1.0 - reward) / probability
         softmax(-self.step_size(), self.losses, self.P)
 
+    def reweigh(self) -> None:
+        softmax(-self.step_size(), self.losses, self.P)
+
+    def welcome(self, arm: int) -> None:
+        self.losses[arm] = self.losses[:arm].min()
+        self.reweigh()
+
     def step_size(self) -> float:
         return self.eta / math.sqrt(self.rounds[0] + 1) if self.shrinks else self.eta
 

@@ -35,6 +35,14 @@ class Exp3PRule(NamedTuple):
         for k in range(K):
             self.P[k] = (1.0 - self.gamma) * self.P[k] + self.gamma / K
 
+    def welcome(self, arm: int) -> None:
+        self.gains[arm] = self.gains[:arm].max()
+        softmax(self.eta, self.gains, self.P)
+        self.P[:] = (1.0 - self.gamma) * self.P + self.gamma / len(self.P)
+
+    def reweigh(self) -> None:
+        """The uniform share keeps every chance from underflowing."""
+
 
 class Exp3P(ImportanceWeighted):
     """Exp3.P, whose regret is small with high probability, and not only on average.

@@ -31,6 +31,13 @@ class HedgeRule(NamedTuple):
             self.losses[k] += 1.0 - rewards[k]
         softmax(-self.step_size(), self.losses, self.P)
 
+    def reweigh(self) -> None:
+        softmax(-self.step_size(), self.losses, self.P)
+
+    def welcome(self, arm: int) -> None:
+        self.losses[arm] = self.losses[:arm].min()
+        self.reweigh()
+
     def step_size(self) -> float:
         return self.eta / math.sqrt(self.rounds[0] + 1) if self.shrinks else self.eta
 

@@ -26,11 +26,35 @@ def weak_learners(weak_learner: Any, count: int, model: Learner) -> Any:
     return plug_ins(weak_learner, model.classes, random.integers(2**32, size=count))
 
 
-class Booster(Learner):
+class Ensemble(Learner):
     """Weak learners under a rule that both chooses and learns, made by ``_make_rule``."""
 
     _one_hot = False
     _make_rule: Any
+
+    def _step_parts(self) -> dict[str, Any]:
+        rule = self._make_rule()
+        return self._game_parts(self._space._in_game(self), rule, rule, self._space.votes)
+
+    def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
+        self._space = self._space._fitted(width, schema)
+
+    def _grow(self, n_classes: int) -> None:
+        raise ValueError("a booster or a tree cannot add a class: its leaves and costs depend on K")
+
+    def _act_within(self, x: Any, allowed: Ints) -> tuple[int, int, float]:
+        raise ValueError("a booster or a tree cannot take allowed: its costs are for all K classes")
+
+    def _scores(self, x: Row) -> Floats:
+        self._call_step(_game.score, x, self._space.votes)
+        return self._tally(self._space.votes)
+
+    def _tally(self, votes: Ints) -> Floats:
+        return np.bincount(votes, minlength=len(self.classes)).astype(np.float64)
+
+
+class Booster(Ensemble):
+    """An ensemble with as many weak learners as you like, of any kind."""
 
     def __init__(
         self, classes: Iterable[Hashable], n_learners: int, weak_learner: Any, seed: int | None
@@ -57,23 +81,9 @@ class Booster(Learner):
             raise AttributeError("compiled trees are not separate objects")
         return list(self._space.learners)
 
-    def _step_parts(self) -> dict[str, Any]:
-        rule = self._make_rule()
-        return self._game_parts(self._space._in_game(self), rule, rule, self._space.votes)
-
-    def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
-        self._space = self._space._fitted(width, schema)
-
     def _cost_matrix(self, i: int, votes: Ints) -> Floats:
         """The costs for learner i, who follows ``votes[:i]``. By default all mistakes are equal."""
         return (1 - np.eye(len(self.classes))) / (len(self.classes) - 1)
-
-    def _scores(self, x: Row) -> Floats:
-        self._call_step(_game.score, x, self._space.votes)
-        return self._tally(self._space.votes)
-
-    def _tally(self, votes: Ints) -> Floats:
-        return np.bincount(votes, minlength=len(self.classes)).astype(np.float64)
 
 
 @jit

@@ -89,8 +89,12 @@ class Classifier(BanditLearner, SupervisedLearner):
         self.kernel, self.budget = kernel, checked_budget(budget, K)
         self.ridge = None if ridge is None else number("ridge", ridge, at_least=1e-6, at_most=1e50)
         self.diagonal = flag("diagonal", diagonal)
-        self._additions, self._space = 2 * K, self._empty_space()
+        self._space = self._empty_space()
         self._check_protocol()
+
+    @property
+    def _additions(self) -> int:  # type: ignore[override]
+        return 2 * len(self.classes)
 
     def _empty_space(self) -> Any:
         K = len(self.classes)

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 
+from hitmiss._native.compiler import jitable
 from hitmiss.core import Choice, Explorer, Floats, Random, Row, Rule
 from hitmiss.core._checks import number
 from hitmiss.core._learner import BanditLearner
-from hitmiss.core._types import Scratch
 from hitmiss.spaces import SecondOrder
 from hitmiss.spaces.budgeted import basis_space, checked_budget
 from hitmiss.spaces.kernel_ridge import kernel_ridge
@@ -20,20 +20,18 @@ __all__ = ["KernelConfidit", "LazyOptimism", "SparseConfiditRule"]
 class LazyOptimism(Explorer):
     """Plays the highest upper bound, working out a variance only where it could matter."""
 
-    eta: Floats  # one number a class
-    upper: Scratch  # one a class, like the next
-    exact: Scratch
+    eta: float = 0.25
 
+    @jitable(allocates=True)
     def choose(self, space: SecondOrder, x: Row, scores: Floats, random: Random) -> Choice:
-        eta, upper, exact = self.eta, self.upper, self.exact
+        upper, exact = np.empty(len(scores)), np.zeros(len(scores), np.bool_)
         for k in range(len(scores)):
-            upper[k] = scores[k] + math.sqrt(eta[k] * space.variance_bound(k, x))
-            exact[k] = False
+            upper[k] = scores[k] + math.sqrt(self.eta * space.variance_bound(k, x))
         while True:
             k = random.argmax(upper)
             if exact[k] or scores[k] > upper[random.argmax_except(upper, k)]:
                 break
-            upper[k] = scores[k] + math.sqrt(eta[k] * space.variance(k, x))
+            upper[k] = scores[k] + math.sqrt(self.eta * space.variance(k, x))
             exact[k] = True
         greedy = random.argmax(scores)
         return Choice(k, k if scores[k] == scores[greedy] else greedy, 1.0)
@@ -54,16 +52,12 @@ class SparseConfiditRule(Rule):
         return loss
 
 
-def lazy_optimism(eta: float, n_classes: int) -> LazyOptimism:
-    return LazyOptimism(np.full(n_classes, eta), np.zeros(n_classes), np.zeros(n_classes, np.bool_))
-
-
 class KernelConfidit(BanditLearner):
     """Kernel ridge regression on each class's hits and misses, played optimistically.
 
     It is GP-UCB or KernelUCB with one regression for each class, fitted only to the rounds with
-    a large enough hinge loss, which is the loss that it reports. `AutoLearner` is this learner
-    with the scales, the width and the ridge estimated as it goes.
+    a large enough hinge loss, which is the loss that it reports. On a table, `AutoLearner`
+    keeps the same regressions, with the scales, the width and the ridge estimated as it goes.
 
     Args:
         kernel: A `Kernel` that is 1 at distance 0. For a linear model, use `Confidit`.
@@ -111,6 +105,6 @@ class KernelConfidit(BanditLearner):
         self.budget = checked_budget(budget, len(self.classes))
         self._assemble(
             kernel_ridge(basis_space(len(self.classes), kernel, self.budget), self.regularization),
-            lazy_optimism(self.eta, len(self.classes)),
+            LazyOptimism(self.eta),
             SparseConfiditRule(self.threshold),
         )

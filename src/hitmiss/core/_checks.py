@@ -2,12 +2,14 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+
+from hitmiss.core._types import Ints
 
 
 def number(
@@ -66,3 +68,17 @@ def one_of(name: str, value: Any, choices: Iterable[str]) -> str:
         hint = f" Did you mean {close[0]!r}?" if close else ""
         raise ValueError(f"unknown {name} {value!r}.{hint} The choices are: {', '.join(choices)}")
     return value
+
+
+def subset(allowed: Any, position: Callable[[Any], int]) -> Ints:
+    """The positions of the classes or arms in an ``allowed`` argument, in increasing order."""
+    if isinstance(allowed, str | bytes) or not isinstance(allowed, Iterable):
+        raise TypeError(f"allowed must be a list, not {allowed!r}")
+    positions: set[int] = set()
+    for item in allowed:
+        if position(item) in positions:
+            raise ValueError(f"allowed lists {item!r} more than once")
+        positions.add(position(item))
+    if not positions:
+        raise ValueError("allowed is empty, so there is nothing to choose from")
+    return np.array(sorted(positions), np.int64)

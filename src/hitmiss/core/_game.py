@@ -53,6 +53,44 @@ def act(explorer: Any, space: Any, scores: Any, random: Random, x: Row) -> tuple
     return choice.played, choice.greedy, choice.probability
 
 
+class Subset(NamedTuple):
+    """A space as an explorer sees it when only some classes are open, numbered from 0."""
+
+    space: Any
+    allowed: Ints
+
+    def scores(self, x: Row, out: Floats) -> None:
+        self.space.scores(x, out)
+
+    def squared_norm(self, x: Row) -> float:
+        return self.space.squared_norm(x)
+
+    def variance(self, k: int, x: Row) -> float:
+        return self.space.variance(self.allowed[k], x)
+
+    def variance_bound(self, k: int, x: Row) -> float:
+        return self.space.variance_bound(self.allowed[k], x)
+
+    def variances(self, x: Row, out: Floats) -> None:
+        for k in range(len(out)):
+            out[k] = self.variance(k, x)
+
+    def size(self) -> int:
+        return self.space.size()
+
+
+@jit
+def act_within(
+    explorer: Any, space: Any, scores: Floats, random: Random, x: Row, allowed: Ints
+) -> tuple[int, int, float]:
+    """``allowed`` holds two or more classes, in increasing order."""
+    space.scores(x, scores)
+    for k in range(len(allowed)):
+        scores[k] = scores[allowed[k]]
+    choice = explorer.choose(Subset(space, allowed), x, scores[: len(allowed)], random)
+    return allowed[choice.played], allowed[choice.greedy], choice.probability
+
+
 @jit
 def learn(
     rule: Any, space: Any, scores: Any, random: Random, additions: int, x: Row, told: Any

@@ -2,13 +2,13 @@
 
 import copy
 from collections.abc import Hashable, Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from hitmiss._native.lazy import is_sparse
 from hitmiss.core import _game
-from hitmiss.core._checks import flag, number
+from hitmiss.core._checks import flag, number, subset
 from hitmiss.core._decision import Decision
 from hitmiss.core._labels import class_tuple, unknown_label
 from hitmiss.core._model import Model
@@ -38,19 +38,30 @@ class Learner(Model):
         self._schema: Schema | None = None
         self._width = 0
 
-    def act(self, x: Any) -> Decision:
-        """Choose a label for one example: a vector, a sparse row, a Series or a dict."""
-        played, greedy, probability = self._call_step(_game.act, self._row(x))
+    def act(self, x: Any, *, allowed: Iterable[Hashable] | None = None) -> Decision:
+        """Choose a label for one example: a vector, a sparse row, a Series or a dict.
+
+        With ``allowed``, the choice and its probability are within those classes.
+        """
+        if allowed is None:
+            played, greedy, probability = self._call_step(_game.act, self._row(x))
+        else:
+            played, greedy, probability = self._act_within(x, subset(allowed, self._position))
         return Decision(self.classes[played], self.classes[greedy], probability, self._context())
 
     def scores(self, x: Any) -> Floats:
         """One score for each class, in the order of ``classes``. Changes nothing."""
-        row, width, schema = self._read_row(x)
-        model = self
-        if width != self._width or schema is not self._schema:  # a first example, or a new category
-            model = copy.deepcopy(self)
-            model._adopt(width, schema, row)
+        model, row = self._with_room_for(x)
         return model._scores(row)
+
+    def add_class(self, label: Hashable) -> None:
+        """Add a class at the end of ``classes``. What has been learnt is kept."""
+        if isinstance(label, Hashable) and label in self._positions:
+            raise ValueError(f"{label!r} is a class already")
+        classes = class_tuple([*self.classes, label])
+        self._grow(len(classes))
+        vars(self)["classes"] = classes
+        self._positions = {label: k for k, label in enumerate(classes)}
 
     @property
     def n_prototypes(self) -> int:
@@ -81,6 +92,27 @@ class Learner(Model):
         scores = np.empty(len(self.classes))
         self._call_step(_game.score, x, scores)
         return scores
+
+    def _with_room_for(self, x: Any) -> tuple[Self, Row]:
+        """This model or, for a first example or a new category, a copy that has made room."""
+        (row, width, schema), model = self._read_row(x), self
+        if width != self._width or (isinstance(schema, Schema) and schema is not self._schema):
+            model = copy.deepcopy(self)
+            model._adopt(width, schema, row)
+        return model, row
+
+    def _act_within(self, x: Any, allowed: Ints) -> tuple[int, int, float]:
+        row = self._row(x)
+        if len(allowed) == 1:
+            return allowed[0], allowed[0], 1.0
+        return self._call_step(_game.act_within, row, allowed)
+
+    def _grow(self, n_classes: int) -> None:
+        """Make room for one more class; or raise and change nothing."""
+        budget = vars(self).get("budget")
+        if budget is not None and budget < n_classes:
+            raise ValueError(f"a budget of {budget} has no prototype to spare for another class")
+        self._space = self._space._with_class(budget)
 
     def _context(self) -> Any:
         """What `learn` will need from the decision just made."""
@@ -127,7 +159,7 @@ class Learner(Model):
             and x.shape == (self._width,)
             and x.dtype.kind in "biuf"
             and self._width > 0
-            and (self._schema is None or not self._schema.codes)
+            and (self._schema is None or not getattr(self._schema, "codes", True))
         ):
             values = x.astype(np.float64)
             values.setflags(write=False)

@@ -19,3 +19,8 @@ def enlarged(array: np.ndarray, shape: tuple[int, ...], fill: float = 0.0) -> np
     larger = np.full(shape, fill, array.dtype) if fill else np.zeros(shape, array.dtype)
     larger[tuple(map(slice, array.shape))] = array
     return larger
+
+
+def appended(array: np.ndarray, axis: int = 0, fill: float = 0.0) -> np.ndarray:
+    """A copy that is one longer along an axis."""
+    return enlarged(array, tuple(n + (a == axis) for a, n in enumerate(array.shape)), fill)

@@ -14,7 +14,7 @@ from hitmiss.core._learner import BanditLearner
 from hitmiss.core._memory import check_memory, enlarged
 from hitmiss.core._rows import Row
 from hitmiss.core._schema import Schema
-from hitmiss.core._types import Floats
+from hitmiss.core._types import Floats, Ints
 
 
 class PlainLearner(BanditLearner, ABC):
@@ -67,6 +67,14 @@ class PlainLearner(BanditLearner, ABC):
         count = len(self.classes)
         check_memory(f"{width:,} features", width * count, "hash them into fewer columns")
         self.weights = enlarged(self.weights, (count, width))
+
+    def _grow(self, n_classes: int) -> None:
+        self.weights = enlarged(self.weights, (n_classes, self._width))
+
+    def _act_within(self, x: Any, allowed: Ints) -> tuple[int, int, float]:
+        if type(self).choose is not PlainLearner.choose:
+            raise ValueError("a PlainLearner with its own choose expects all classes, not allowed")
+        return super()._act_within(x, allowed)
 
     def _reserve(self, additions: int, entries: int) -> None:
         pass

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import sys
-from collections.abc import Hashable, Mapping
+import warnings
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -57,7 +60,7 @@ class Schema:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, one_hot: bool) -> Self:
-        _check_unique(frame)
+        check_unique(frame)
         if frame.shape[1] == 0:
             raise ValueError("the table has no columns")
         categorical = [name for name in frame if _is_categorical(name, frame[name])]
@@ -103,6 +106,16 @@ class Schema:
             for feature, (_, _, column, value) in enumerate(sorted(unseen), start=count):
                 known = grown.codes[column]
                 known[value] = feature if self.one_hot else len(known)
+            for column in self.codes:
+                new = [value for _, _, name, value in unseen if name == column][-40:]
+                if frame[column].dtype != "category" and any(
+                    is_free_text(v, grown.codes[column]) for v in new
+                ):
+                    warnings.warn(
+                        f"column {column!r} looks like free text, but each different text is taken "
+                        "for a category of its own. Use AutoLearner, or turn the text into numbers",
+                        stacklevel=2,
+                    )
         codes = [
             np.array([*(grown.codes[column][value] for value in values), _MISSING])[positions]
             for column, (positions, values) in found.items()
@@ -110,7 +123,7 @@ class Schema:
         return grown, np.column_stack(codes)
 
     def _check_columns(self, frame: pd.DataFrame) -> None:
-        _check_unique(frame)
+        check_unique(frame)
         expected, given = set(self.columns), set(frame.columns)
         if expected != given:
             missing = [name for name in self.columns if name not in given]
@@ -147,7 +160,21 @@ def read_examples(
     return matrix, schema
 
 
-def _check_unique(frame: pd.DataFrame) -> None:
+def is_free_text(value: Any, others: Iterable[Any]) -> bool:
+    """Whether a value shows that its column is prose: it is long, or one of many short phrases."""
+
+    def words(text: Any) -> int:  # in Chinese and Japanese, a character counts as a word
+        return (
+            len(re.findall("[\u3040-\u9fff]|[^\\s\u3040-\u9fff]+", text))
+            if isinstance(text, str)
+            else 0
+        )
+
+    phrases = (other for other in others if words(other) >= 3)
+    return words(value) >= 5 or (words(value) >= 3 and len(list(islice(phrases, 30))) == 30)
+
+
+def check_unique(frame: pd.DataFrame) -> None:
     if not frame.columns.is_unique:
         repeated = frame.columns[frame.columns.duplicated()][0]
         raise ValueError(f"the column name {repeated!r} appears more than once")

@@ -1,6 +1,6 @@
 """Replay labelled data as the hit-or-miss game."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import closing
 from numbers import Real
 from typing import Any
@@ -45,6 +45,7 @@ def simulate(
 
     Args:
         X: An array, a SciPy sparse matrix, or a data frame from pandas, polars or the like.
+            `AutoLearner` also takes a list of strings or of dicts.
         y: The true labels. A bandit learner is told only whether it played the right one.
         timed: Measure ``trace.cost`` every 100 rounds instead of over long blocks.
         progress: Show a progress bar. By default one appears after two seconds.
@@ -170,6 +171,8 @@ def python_examples(X: Any) -> tuple[int, Callable[[int], Any]]:
         if numeric.shape[1]:
             Matrix(numeric.to_numpy(np.float64, na_value=np.nan), columns=list(numeric))
         return len(X), lambda t: X.iloc[t]
+    if isinstance(X, list | tuple) and X and all(isinstance(row, str | Mapping) for row in X):
+        return len(X), X.__getitem__
     data = Matrix(X).data
     if is_sparse(data):
         return data.shape[0], lambda t: data[t : t + 1]

@@ -18,6 +18,7 @@ class GuardedSpace(NamedTuple):
 
     space: Any
     x: Row
+    classes: int
     guard: Any
 
     @_trusting
@@ -57,7 +58,7 @@ class GuardedSpace(NamedTuple):
 
     @_trusting
     def variances(self, x: Row, out: Floats) -> None:
-        if len(out) != len(self.guard.spare):
+        if len(out) != self.classes:
             raise IndexError("space.variances needs an array with one place for each class")
         self.prepare(0, x)
         self.space.variances(self.x, out)
@@ -66,7 +67,7 @@ class GuardedSpace(NamedTuple):
         return self.space.size()
 
     def prepare(self, k: int, x: Row) -> None:
-        if not 0 <= k < len(self.guard.spare):
+        if not 0 <= k < self.classes:
             raise IndexError("the class given to the space is out of range: it must be 0 to K - 1")
         if not (_is_same(x.values, self.x.values) and _is_same(x.indices, self.x.indices)):
             raise ValueError("a space takes only the round's own example, x")
@@ -112,7 +113,9 @@ class Guarded(NamedTuple):
     guard: _Guard
 
     def choose(self, space: Any, x: Row, scores: Floats, random: Random) -> Choice:
-        choice = self.part.choose(GuardedSpace(space, x, self.guard), x, scores, random)
+        choice = self.part.choose(
+            GuardedSpace(space, x, len(scores), self.guard), x, scores, random
+        )
         played, greedy, probability = choice
         if not (0 <= played < len(scores) and 0 <= greedy < len(scores)):
             raise IndexError("the explorer chose a class out of range: it must be 0 to K - 1")
@@ -122,12 +125,12 @@ class Guarded(NamedTuple):
 
     def learn(self, space: Any, x: Row, scores: Floats, choice: Any, hit: bool, random: Any) -> Any:
         self.guard.outdated[0] = 0
-        guarded = GuardedSpace(space, x, self.guard)
+        guarded = GuardedSpace(space, x, len(scores), self.guard)
         return _as_loss(self.part.learn(guarded, x, scores, choice, hit, random))
 
     def learn_label(self, space: Any, x: Row, scores: Floats, y: int, random: Random) -> float:
         self.guard.outdated[0] = 0
-        guarded = GuardedSpace(space, x, self.guard)
+        guarded = GuardedSpace(space, x, len(scores), self.guard)
         return _as_loss(self.part.learn_label(guarded, x, scores, y, random))
 
 

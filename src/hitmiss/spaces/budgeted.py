@@ -6,9 +6,11 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from hitmiss._native.binding import bound
+from hitmiss._native.compiler import jit
 from hitmiss._native.fastmath import aligned_zeros, dot, lowest
 from hitmiss.core._checks import whole_number
-from hitmiss.core._memory import check_memory, enlarged
+from hitmiss.core._memory import appended, check_memory, enlarged
 from hitmiss.core._rows import Row
 from hitmiss.core._types import Floats, Ints, Scratch
 from hitmiss.spaces import FirstOrder
@@ -24,6 +26,7 @@ NO_LIMIT = 2**62
 _AHEAD = 64  # the most additions to make room for, since memory grows with their square
 _JITTER = 1e-6  # keeps the Gram matrix of duplicate rows invertible
 _USED, _FREE = 0, 1
+_BY_CLASS = ("counts", "slots", "coefficients", "similarities", "factors")
 
 
 class BasisSpace(FirstOrder):
@@ -64,16 +67,19 @@ class BasisSpace(FirstOrder):
         return self.kernel.diagonal(x)
 
     def add(self, k: int, step: float, x: Row) -> None:
-        """Take the whole step; then, if over budget, project out what is missed least."""
-        basis = self.basis(k)
+        """Take the whole step; then, if over budget, drop a prototype."""
         self.store(k, x, _JITTER)
-        basis.coefficients[self.counts[k] - 1] = step
+        self.coefficients[k, self.counts[k] - 1] = step
         if self.counts[k] > self.share:
-            damage = self.work[: self.counts[k]]
-            basis.precisions(damage)
-            for i in range(len(damage)):
-                damage[i] = basis.coefficients[i] ** 2 / damage[i]
-            self.evict(k, lowest(damage))
+            self.drop_one(k)
+
+    def drop_one(self, k: int) -> None:
+        """Project out the prototype of class k that is missed least."""
+        damage = self.work[: self.counts[k]]
+        self.basis(k).precisions(damage)
+        for i in range(len(damage)):
+            damage[i] = self.coefficients[k, i] ** 2 / damage[i]
+        self.evict(k, lowest(damage))
 
     def shrink(self, factor: float) -> None:
         for k in range(len(self.counts)):
@@ -115,6 +121,27 @@ class BasisSpace(FirstOrder):
             self, prototypes=self.prototypes._widened(width, int(self.counters[_USED]), entries)
         )
 
+    def _with_class(self, budget: int | None, owner: Any = None, *by_slot: Floats) -> Self:
+        """The other classes give up part of their shares, as any owner of this space does."""
+        (classes, room), share = self.slots.shape, NO_LIMIT
+        if budget is not None:
+            share, drop = budget // (classes + 1), bound(_drop_one, owner or self, 0)
+            for k in np.repeat(np.arange(classes), np.maximum(self.counts - share, 0)).tolist():
+                drop(k)
+        held = np.arange(room) < self.counts[:, None]
+        used, slots = int(held.sum()), self.slots
+        stray = held & (slots >= used)  # they fill the gaps, since only one slot can be free
+        gaps = np.setdiff1d(np.arange(used), slots[held])
+        for source, gap in zip(slots[stray], gaps, strict=True):
+            self.prototypes.move(source, gap)
+        for values in by_slot:
+            values[gaps] = values[slots[stray]]
+        slots[stray], self.counters[:] = gaps, used
+        work = aligned_zeros((classes + 1) * room // 16 * 16 + 24)
+        grown = {name: appended(getattr(self, name)) for name in _BY_CLASS}
+        prototypes = self.prototypes._reserved(len(work), used, 0)
+        return replace(self, prototypes=prototypes, share=share, work=work, **grown)
+
     def _reserved(self, additions: int, entries: int) -> Self:
         (classes, room), used = self.slots.shape, int(self.counters[_USED])
         needed = min(int(self.counts.max()) + min(additions, _AHEAD), self.share + 1)
@@ -134,6 +161,11 @@ class BasisSpace(FirstOrder):
         elif self.prototypes.has_room(entries):
             return self
         return replace(space, prototypes=self.prototypes._reserved(len(space.work), used, entries))
+
+
+@jit
+def _drop_one(space: Any, k: int) -> None:
+    space.drop_one(k)
 
 
 def basis_space(n_classes: int, kernel: Kernel, budget: int | None) -> BasisSpace:

@@ -91,6 +91,9 @@ class KernelSpace(FirstOrder):
     def _widened(self, width: int, entries: int) -> Self:
         return replace(self, prototypes=self.prototypes._widened(width, self.size(), entries))
 
+    def _with_class(self, budget: int | None) -> Self:
+        return replace(self, starts=np.append(self.starts, self.size()))
+
     def _reserved(self, additions: int, entries: int) -> Self:
         capacity, needed = len(self.work), self.size() + additions
         if needed <= capacity and self.prototypes.has_room(entries):

@@ -1,7 +1,7 @@
 """A kernel ridge regression for each class, on rounds that merge when there are too many."""
 
 from dataclasses import replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -55,8 +55,11 @@ class KernelRidge(SecondOrder):
                 self.merge(k, i, self.span.evict(k, last))
                 return
         if basis.held[0] > self.span.share:
-            slot = self.span.evict(k, self.least_useful(k))
-            self.merge(k, self.partner(k, slot), slot)
+            self.drop_one(k)
+
+    def drop_one(self, k: int) -> None:
+        slot = self.span.evict(k, self.least_useful(k))
+        self.merge(k, self.partner(k, slot), slot)
 
     def least_useful(self, k: int) -> int:
         """The prototype that stands for few rounds, and that the others predict and cover."""
@@ -105,8 +108,13 @@ class KernelRidge(SecondOrder):
     def _widened(self, width: int, entries: int) -> Self:
         return replace(self, span=self.span._widened(width, entries))
 
+    def _with_class(self, budget: int | None) -> Self:
+        return self._over(self.span._with_class(budget, self, self.targets, self.masses))
+
     def _reserved(self, additions: int, entries: int) -> Self:
-        span = self.span._reserved(additions, entries)
+        return self._over(self.span._reserved(additions, entries))
+
+    def _over(self, span: BasisSpace) -> Self:
         if span is self.span:
             return self
         targets, masses = (enlarged(a, span.work.shape) for a in (self.targets, self.masses))
@@ -124,5 +132,5 @@ def refit(space: KernelRidge, k: int, squared_distances: Floats) -> None:
         space.restore(k, basis.slots[i])
 
 
-def kernel_ridge(span: BasisSpace, ridge: float) -> KernelRidge:
-    return KernelRidge(span, ridge, np.zeros(0), np.zeros(0))
+def kernel_ridge(span: BasisSpace, ridge: float, kind: Any = KernelRidge) -> Any:
+    return kind(span, ridge, np.zeros(0), np.zeros(0))

@@ -8,7 +8,7 @@ import numpy as np
 from hitmiss._native.compiler import compiled_form_of
 from hitmiss._native.prefetch import prefetch
 from hitmiss.core import Floats, Row
-from hitmiss.core._memory import check_memory, enlarged
+from hitmiss.core._memory import appended, check_memory, enlarged
 from hitmiss.spaces import FirstOrder
 
 __all__ = ["LinearSpace"]
@@ -44,6 +44,9 @@ class LinearSpace(FirstOrder):
         what = f"{width:,} features and {classes:,} classes"
         check_memory(what, width * classes, "hash the features into fewer columns")
         return replace(self, weights=enlarged(self.weights, (width, classes)))
+
+    def _with_class(self, budget: int | None) -> Self:
+        return replace(self, weights=appended(self.weights, axis=1))
 
 
 def _multiply(w: Floats, x: Row, out: Floats) -> None:

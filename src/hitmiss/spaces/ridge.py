@@ -7,7 +7,7 @@ import numpy as np
 
 from hitmiss._native.fastmath import dot
 from hitmiss.core import Floats, Row
-from hitmiss.core._memory import check_memory, enlarged
+from hitmiss.core._memory import appended, check_memory, enlarged
 from hitmiss.core._types import Scratch
 from hitmiss.spaces import SecondOrder
 from hitmiss.spaces.linear import LinearSpace
@@ -74,6 +74,13 @@ class FullRidge(LinearSpace, SecondOrder):
             gains=np.zeros(width),
         )
 
+    def _with_class(self, budget: int | None) -> Self:
+        return replace(
+            super()._with_class(budget),
+            factors=np.concatenate([self.factors, [np.eye(len(self.weights))]]),
+            diagonals=appended(self.diagonals, fill=1.0 / self.ridge),
+        )
+
 
 class DiagonalRidge(LinearSpace, SecondOrder):
     """Keeps only the diagonal of each A_k⁻¹, so a round costs O(Kd)."""
@@ -106,6 +113,10 @@ class DiagonalRidge(LinearSpace, SecondOrder):
     def _widened(self, width: int, entries: int) -> Self:
         space = super()._widened(width, entries)
         return replace(space, inverses=enlarged(self.inverses, space.weights.shape, 1 / self.ridge))
+
+    def _with_class(self, budget: int | None) -> Self:
+        inverses = appended(self.inverses, axis=1, fill=1.0 / self.ridge)
+        return replace(super()._with_class(budget), inverses=inverses)
 
 
 def ridge_space(n_classes: int, ridge: float, diagonal: bool) -> FullRidge | DiagonalRidge:

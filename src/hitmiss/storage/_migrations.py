@@ -1,6 +1,7 @@
 """How the state of a model in an earlier format, saved or pickled, becomes the present one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any, Self
 
@@ -9,9 +10,15 @@ import numpy as np
 from hitmiss._native.parts import Part
 from hitmiss.arms.ucb import UCBIndex
 from hitmiss.boosting.weak._plug_ins import PlugIns
+from hitmiss.classify.auto._metric import stored
+from hitmiss.classify.auto._table_space import TableSpace
+from hitmiss.classify.auto._wide_space import wide_space
+from hitmiss.classify.auto.gate import gate
+from hitmiss.classify.auto.learner import AutoLearner
 from hitmiss.classify.bpa import bpa_rule
 from hitmiss.classify.confidit import Optimism
 from hitmiss.classify.exploration import DecayingExploration, EpsilonExploration, NoExploration
+from hitmiss.classify.kernel_confidit import LazyOptimism
 from hitmiss.classify.sgd import Horizon, SGDRule
 from hitmiss.classify.soba import SOBARule
 from hitmiss.core._model import FORMAT, Model
@@ -37,13 +44,16 @@ def _factored(weights: Any, inverses: Any, direction: Any, ridge: float) -> Full
 
 # Format 1's named tuples that have another shape now, each built from its old fields in order.
 _RESHAPED: dict[str, Callable[..., Any]] = {
+    "AutoRule": lambda confidit, rival_score, rival_target, tally: tally,
     "BPARule": bpa_rule,
+    "Doubt": lambda optimism, rate: None,
     "DotKernel": lambda: ByProduct(DotKernel()),
     "EpsilonExploration": lambda epsilon, decay, rounds: (
         DecayingExploration(epsilon, decay, rounds) if decay else EpsilonExploration(epsilon)
     ),
     "FullRidge": _factored,
     "Greedy": NoExploration,
+    "LazyOptimism": lambda eta, upper, exact: LazyOptimism(eta[0]),
     "Optimism": lambda eta, upper: Optimism(eta),
     "RadialKernel": lambda profile: profile,
     "GaussianProfile": Gaussian,
@@ -52,6 +62,7 @@ _RESHAPED: dict[str, Callable[..., Any]] = {
     "SGDRule": lambda eta, regularization, *rest: Horizon(SGDRule(eta, regularization), *rest),
     "SOBARule": lambda credit, variances: SOBARule(credit),
     "UCBIndex": lambda alpha, scale: UCBIndex(alpha * scale**2),
+    "WideSpace": lambda weights, variances, hits, *scratch: (weights, variances, hits),
 }
 
 
@@ -82,12 +93,32 @@ def _rebuilt(value: Any) -> Any:
     return value
 
 
+def _behind_a_gate(model: Any, state: dict[str, Any]) -> None:
+    """An `AutoLearner` keeps its space, and so its scores. The gate starts from its prior."""
+    space, K = state["_space"], len(model.classes)
+    if isinstance(space, tuple):
+        weights, variances, hits = space
+        sums = np.maximum(weights, 0.0)  # the nearest thing to the hits, which were not kept
+        kept = {"uncertainties": variances, "sums": sums, "squared_lengths": (sums**2).sum(axis=0)}
+        inner, misses = replace(wide_space(K, len(weights)), weights=weights, **kept), np.zeros(K)
+    else:
+        inner, (slots, owners) = TableSpace(**vars(space)), stored(space)
+        signs = np.array([[1.0], [-1.0]]) * space.targets[slots] > 0
+        hits, misses = (np.bincount(owners, sign * space.masses[slots], K) * 1.0 for sign in signs)
+    for name in ("_policy", "_work", "_categorical"):
+        del state[name]
+    state.update(_space=gate(inner, hits, misses), epsilon=0.0)
+    model._appoint(tally=state["_rule"])
+
+
 def _from_format_1(model: Any, state: dict[str, Any]) -> None:
     state.update({name: _rebuilt(value) for name, value in state.items()})
-    if isinstance(state.get("_space"), Part) and "_policy" in state:
+    if isinstance(model, AutoLearner):
+        _behind_a_gate(model, state)
+    elif isinstance(state.get("_space"), Part) and "_policy" in state:
         state["_explorer"] = state.pop("_policy")
         del state["_work"]
-    elif "_learners" in state and hasattr(model, "_make_rule") | hasattr(type(model), "n_leaves"):
+    elif "_learners" in state and hasattr(model, "_make_rule"):
         learners = state.pop("_learners")
         state["_space"] = PlugIns(*learners) if type(learners) is tuple else learners
     elif "n_arms" in state:

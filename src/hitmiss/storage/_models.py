@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hitmiss.core._model import Model
+from hitmiss.core._random import seeded
 from hitmiss.storage import _archive
 from hitmiss.storage._registry import STORED
 
@@ -34,14 +35,20 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
         _archive.write(model, Path(path).expanduser(), _KIND_OF_FILE)
 
 
-def load(path: str | os.PathLike[str]) -> Any:
+def load(path: str | os.PathLike[str], *, seed: int | None = None) -> Any:
     """The learner or policy that `save` wrote, ready to carry on exactly where it stopped.
 
-    A file that is damaged, or in a newer release's format, raises ``ValueError``.
+    With ``seed`` it gets a new random stream, so that copies loaded from one file explore
+    differently. A file that is damaged, or in a newer release's format,
+    raises ``ValueError``.
     """
     model = _archive.read(Path(path).expanduser(), _KIND_OF_FILE)
     if not _is_model(model):
         raise ValueError(f"{path} is damaged: it holds no learner or policy")
+    if seed is not None:
+        if not hasattr(model, "_random"):
+            raise ValueError(f"a fitted {type(model).__name__} draws nothing, so it takes no seed")
+        model._random, vars(model)["seed"] = seeded(seed), int(seed)
     return model
 
 

@@ -20,7 +20,15 @@ from hitmiss.classify import (
     soba,
     squarecb,
 )
-from hitmiss.classify.auto import _scaled_prototypes, _wide_space, learner
+from hitmiss.classify.auto import (
+    _fields,
+    _mean_space,
+    _scaled_prototypes,
+    _table_space,
+    _wide_space,
+    gate,
+    learner,
+)
 from hitmiss.core._random import Random
 from hitmiss.core._schema import Schema
 from hitmiss.spaces import _prototypes, budgeted, kernel, kernel_ridge, kernels, linear, ridge
@@ -39,7 +47,8 @@ _TYPES = (
     *(kernel_confidit.SparseConfiditRule, kernel_confidit.LazyOptimism),
     *(sgd.SGDRule, sgd.Horizon, soba.SOBARule),
     *(squarecb.InverseGapWeighting, squarecb.RidgeOracle, squarecb.GradientOracle),
-    *(learner.AutoRule, learner.Doubt, _wide_space.WideSpace),
+    *(learner.AutoRule, learner.Prospecting, gate.Gate, _fields.Fields),
+    *(_table_space.TableSpace, _wide_space.WideSpace, _mean_space.MeanSpace),
     *(_scaled_prototypes.ScaledPrototypes, _scaled_prototypes.Metric),
 )
 

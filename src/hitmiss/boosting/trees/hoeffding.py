@@ -4,13 +4,12 @@ from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from hitmiss._native.compiler import jit
-from hitmiss.boosting._booster import weak_learners
+from hitmiss.boosting._booster import Ensemble, weak_learners
 from hitmiss.boosting.trees._forest import probabilities
 from hitmiss.boosting.trees._settings import Trees
-from hitmiss.core import Choice, Floats, Ints, Random, Row, _game
+from hitmiss.core import Choice, Floats, Ints, Random, Row
 from hitmiss.core._checks import number
 from hitmiss.core._learner import SupervisedLearner
-from hitmiss.core._schema import Schema
 
 __all__ = ["HoeffdingTree"]
 
@@ -26,7 +25,7 @@ class LoneTreeRule(NamedTuple):
         return 0.0 if votes[0] == label else 1.0
 
 
-class HoeffdingTree(SupervisedLearner):
+class HoeffdingTree(Ensemble, SupervisedLearner):
     """A decision tree that splits a leaf once Hoeffding's inequality says which test is best.
 
     Tests are binary: a threshold on a number, or one category against the rest. Only the ratios
@@ -52,8 +51,6 @@ class HoeffdingTree(SupervisedLearner):
     References:
         Domingos and Hulten (2000), Mining High-Speed Data Streams.
     """
-
-    _one_hot = False
 
     def __init__(
         self,
@@ -90,16 +87,10 @@ class HoeffdingTree(SupervisedLearner):
         position = self._position(label)
         return self._update(_teach, self._row(x), (position, weight))
 
-    def _step_parts(self) -> dict[str, Any]:
-        return self._game_parts(
-            self._space, LoneTreeRule(1.0), LoneTreeRule(1.0), self._space.votes
-        )
+    def _make_rule(self) -> LoneTreeRule:
+        return LoneTreeRule(1.0)
 
-    def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
-        self._space = self._space._fitted(width, schema)
-
-    def _scores(self, x: Row) -> Floats:
-        self._call_step(_game.score, x, self._space.votes)
+    def _tally(self, votes: Ints) -> Floats:
         return probabilities(self._space)
 
 

@@ -5,17 +5,17 @@ however long ago. Here a table has a row for each column of the data.
 """
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from hitmiss._native.binding import machine_code
+from hitmiss._native.binding import bound
 from hitmiss._native.compiler import jit
 from hitmiss.classify.auto._scaled_prototypes import KNEE, Metric, squash
 from hitmiss.core._types import Flags, Floats, Ints
 from hitmiss.spaces.kernel_ridge import KernelRidge, refit
 
 _MEDIAN_SAMPLE = 128
+_ABSENT = -1e60  # unlike any legal value
 
 
 def recalibrated(
@@ -28,6 +28,8 @@ def recalibrated(
     centres, spreads = robust_scales(points)
     spreads[categorical] = 0.0
     numeric = spreads > 0
+    missing = np.isnan(points)
+    points = np.where(missing, np.where(numeric, centres, _ABSENT)[:, None], points)
     points[numeric] = squash((points[numeric] - centres[numeric, None]) / spreads[numeric, None])
     tame = points.copy()  # outliers surprise the learner, so they are over-represented here
     tame[numeric] = clipped = points[numeric].clip(-KNEE, KNEE)
@@ -36,7 +38,8 @@ def recalibrated(
     # The range keeps a column that is seldom non-zero from swamping the rest when it is.
     weights[numeric] = 1 / np.maximum(clipped.std(axis=1), np.ptp(clipped, axis=1) / 4)
     hits = space.targets[slots] > 0
-    weights *= relevance(tame[:, hits], categorical, owners[hits]) ** selectivity
+    weights *= relevance(tame[:, hits], ~numeric, owners[hits]) ** selectivity
+    weights[missing.all(axis=1)] = 0.0  # as for a column that has yet to appear
     distances = _squared_distances(tame[:, :: len(slots) // _MEDIAN_SAMPLE + 1], numeric, weights)
     if distances.any():
         weights /= width * np.sqrt(np.median(distances[distances > 0]))
@@ -44,7 +47,7 @@ def recalibrated(
     store.placed.points[:, slots] = points * (weights * numeric)[:, None]
     store = store._replace(metric=Metric(centres, spreads, weights))
     space = replace(space, span=replace(span, prototypes=store))
-    fit = machine_code(refit, [space], (0, distances)) or partial(refit, space)
+    fit = bound(refit, space, 0, distances)
     for k in np.flatnonzero(span.counts).tolist():
         fit(k, _squared_distances(points[:, owners == k], numeric, weights))
     return space
@@ -58,8 +61,9 @@ def stored(space: KernelRidge) -> tuple[Ints, Ints]:
 
 def robust_scales(table: Floats) -> tuple[Floats, Floats]:
     """Each column's median, and twice the median of its non-zero distances from that."""
-    centres = np.sort(table, axis=1)[:, table.shape[1] // 2]
-    deviations = np.sort(np.abs(table - centres[:, None]), axis=1)
+    known = np.count_nonzero(~np.isnan(table), axis=1)  # NaN sorts last
+    centres = np.nan_to_num(np.sort(table, axis=1)[np.arange(len(table)), known // 2])
+    deviations = np.sort(np.nan_to_num(np.abs(table - centres[:, None])), axis=1)
     varying = np.count_nonzero(deviations, axis=1)
     typical = deviations[np.arange(len(table)), -1 - varying // 2]
     return centres.copy(), np.where(typical > 1e-100, 2 * typical, 0.0)
@@ -78,7 +82,9 @@ def relevance(table: Floats, categorical: Flags, labels: Ints) -> Floats:
     centred -= centred.mean(axis=1, keepdims=True)
     members = labels[:, None] == np.arange(classes)
     total, between = (centred**2).sum(axis=1), ((centred @ members) ** 2 / sizes).sum(axis=1)
-    for j in np.flatnonzero(categorical):  # the same sums over the column's one-hot features
+    for j in np.flatnonzero(
+        categorical & (total > 0)
+    ):  # the same sums over the column's one-hot features
         _, codes, counts = np.unique(table[j], return_inverse=True, return_counts=True)
         cells, together = np.unique(codes * classes + labels, return_counts=True)
         total[j] = n - counts @ counts / n

@@ -7,9 +7,9 @@ import numpy as np
 
 from hitmiss._native.compiler import jitable
 from hitmiss._native.radial import apply_kernel
-from hitmiss.core._memory import check_memory
+from hitmiss.core._memory import check_memory, enlarged
 from hitmiss.core._rows import Row
-from hitmiss.core._types import Floats
+from hitmiss.core._types import Flags, Floats
 from hitmiss.spaces._prototypes import DensePrototypes
 
 KNEE = 2.0
@@ -34,6 +34,7 @@ class Metric(NamedTuple):
 
     A column with a spread adds the squared change in weight · squash((x - centre) / spread). One
     without, a category or a number that has not yet varied, adds weight² if the values differ.
+    A missing value is NaN. It counts as the centre in the first kind, and as a value in the second.
     """
 
     centres: Floats
@@ -42,11 +43,12 @@ class Metric(NamedTuple):
 
     def squashed(self, j: int, value: float) -> float:
         spread = self.spreads[j]
-        return squash((value - self.centres[j]) / spread) if spread > 0.0 else 0.0
+        known = spread > 0.0 and not math.isnan(value)
+        return squash((value - self.centres[j]) / spread) if known else 0.0
 
     def between(self, j: int, a: float, b: float, part: float) -> float:
         """The value that lies part of the way from a to b, or the nearer if none does."""
-        if self.spreads[j] == 0.0 or a == b:
+        if self.spreads[j] == 0.0 or a == b or math.isnan(a + b):
             return b if part > 0.5 else a
         mean = (1.0 - part) * self.squashed(j, a) + part * self.squashed(j, b)
         return self.centres[j] + self.spreads[j] * unsquash(mean)
@@ -71,8 +73,10 @@ class ScaledPrototypes(NamedTuple):
         for j in range(len(row)):
             if metric.spreads[j] == 0.0:
                 column, value, penalty = self.raw.points[j], row[j], metric.weights[j] ** 2
+                missing = math.isnan(value)
                 for i in range(len(out)):
-                    out[i] += penalty if column[i] != value else 0.0
+                    same = math.isnan(column[i]) if missing else column[i] == value
+                    out[i] += 0.0 if same else penalty
             row[j] = 0.0
 
     def put(self, slot: int, x: Row) -> None:
@@ -92,6 +96,20 @@ class ScaledPrototypes(NamedTuple):
         self.place(slot)
         self.measure(out)
 
+    def move(self, source: int, slot: int) -> None:
+        self.raw.move(source, slot)
+        self.placed.move(source, slot)
+
+    def _widened(self, width: int, count: int, entries: int) -> "ScaledPrototypes":
+        """The stored rows lack the new columns, which count from the next calibration on."""
+        raw, placed = (
+            DensePrototypes(
+                enlarged(store.points, (width, store.points.shape[1]), fill), np.zeros(width)
+            )
+            for store, fill in ((self.raw, np.nan), (self.placed, 0.0))
+        )
+        return ScaledPrototypes(Metric(*(enlarged(a, (width,)) for a in self.metric)), raw, placed)
+
     def _reserved(self, capacity: int, count: int, entries: int) -> "ScaledPrototypes":
         width = len(self.raw.query)
         what = f"{capacity:,} prototypes of {width:,} features"
@@ -103,7 +121,8 @@ class ScaledPrototypes(NamedTuple):
         return True
 
 
-def no_scaled_prototypes(width: int) -> ScaledPrototypes:
-    metric = Metric(np.zeros(width), np.zeros(width), np.full(width, width**-0.5))
+def no_scaled_prototypes(present: Flags) -> ScaledPrototypes:
+    width = len(present)
+    metric = Metric(np.zeros(width), np.zeros(width), present * max(1, present.sum()) ** -0.5)
     raw, placed = (DensePrototypes(np.zeros((width, 0)), np.zeros(width)) for _ in range(2))
     return ScaledPrototypes(metric, raw, placed)

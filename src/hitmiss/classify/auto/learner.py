@@ -1,99 +1,156 @@
 """A learner with nothing to tune."""
 
-from collections.abc import Hashable, Iterable
+import math
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
+from hitmiss._native.fastmath import highest
+from hitmiss._native.lazy import is_frame, pd
+from hitmiss.classify.auto._fields import Fields, named_rows
+from hitmiss.classify.auto._mean_space import MeanSpace, mean_space
 from hitmiss.classify.auto._metric import recalibrated, stored
-from hitmiss.classify.auto._scaled_prototypes import no_scaled_prototypes
+from hitmiss.classify.auto._table_space import TableSpace, table_space
 from hitmiss.classify.auto._wide_space import wide_space
-from hitmiss.classify.kernel_confidit import LazyOptimism, SparseConfiditRule, lazy_optimism
-from hitmiss.core import Choice, Explorer, Floats, Ints, Random, Row, Rule
-from hitmiss.core._game import Record
-from hitmiss.core._learner import BanditLearner
-from hitmiss.core._rows import Rows
-from hitmiss.core._schema import Schema
-from hitmiss.spaces import SecondOrder
-from hitmiss.spaces.budgeted import basis_space, checked_budget
-from hitmiss.spaces.kernel_ridge import kernel_ridge
-from hitmiss.spaces.kernels import Matern
+from hitmiss.classify.auto.gate import NEAR, NEW, Gate, gate
+from hitmiss.core import Choice, Explorer, Floats, Ints, Random, Row, Rule, _game
+from hitmiss.core._checks import number
+from hitmiss.core._learner import BanditLearner, SupervisedLearner
+from hitmiss.core._rows import Matrix, Rows
+from hitmiss.core._schema import Schema, as_pandas, read_examples
+from hitmiss.core._types import Scratch
+from hitmiss.spaces.budgeted import checked_budget
 
-_WIDE, _VERY_WIDE, _SPARSE = 256, 4096, 0.05
+__all__ = ["AutoLearner", "AutoRule", "Prospecting", "Recipe"]
+
+_LONG, _WIDE, _VERY_WIDE, _SPARSE, _MANY_CLASSES = 64, 256, 4096, 0.05, 32
 _LONGEST_WAIT = 2048  # rounds between two calibrations
 _ROUNDS, _CONFIDENT, _CONFIDENT_MISSES = 0, 1, 2
 
-__all__ = ["AutoLearner", "AutoRule", "Doubt", "Recipe"]
 
+class Prospecting(Explorer):
+    """Play the class with the highest chance of a hit, times what that hit would be worth."""
 
-class Doubt(Explorer):
-    """Some class is right. If even the most hopeful looks wrong, the model is: try any."""
+    find: float  # a class's first hit is worth this many ordinary ones more
+    young: float  # and its h-th, this over h more
+    optimism: float
+    epsilon: float
+    closed: Scratch  # one a class, like the next two: 1 for those not allowed in this round
+    worth: Scratch
+    untried: Scratch
 
-    optimism: LazyOptimism
-    rate: float
+    def choose(self, gate: Gate, x: Row, scores: Floats, random: Random) -> Choice:
+        for k in range(len(scores)):
+            near = gate.chances[NEAR, k] * (1.0 + self.young / max(gate.hits[k], 1.0))
+            new = gate.chances[NEW, k] * (1.0 + self.find / (1.0 + gate.hits[k]))
+            bonus = math.exp(self.optimism * gate.features[k, 2])
+            self.worth[k] = -math.inf if self.closed[k] else (near + new) * bonus
+        if gate.hits[highest(self.worth)] == 0.0:  # then any unfound class would do
+            gate.inner.untried(x, scores, self.untried)
+            for k in range(len(scores)):
+                unfound = gate.hits[k] == 0.0 and not self.closed[k]
+                self.worth[k] = self.untried[k] if unfound else -math.inf
+        return self.draw(gate, random)
 
-    def choose(self, space: SecondOrder, x: Row, scores: Floats, random: Random) -> Choice:
-        choice = self.optimism.choose(space, x, scores, random)
-        epsilon = self.rate * min(1.0, max(0.0, -self.optimism.upper[choice.played]))
-        played = random.below(len(scores)) if random.uniform() < epsilon else choice.played
-        probability = (1.0 - epsilon) * (played == choice.played) + epsilon / len(scores)
-        return Choice(played, choice.greedy, probability)
+    def draw(self, gate: Gate, random: Random) -> Choice:
+        """The worthiest class or, with the chance ε, any. The probability counts ties too."""
+        played, ties, allowed = random.argmax(self.worth), 0, 0
+        best = self.worth[played]
+        for k in range(len(self.worth)):
+            ties, allowed = ties + (self.worth[k] == best), allowed + (not self.closed[k])
+            self.untried[k] = -self.closed[k]
+        if self.epsilon and random.uniform() < self.epsilon:
+            played = random.argmax(self.untried)
+        for k in range(len(self.worth)):
+            self.untried[k] = -1.0 if self.closed[k] else gate.chance(k)
+        chance = (1.0 - self.epsilon) * (self.worth[played] == best) / ties + self.epsilon / allowed
+        return Choice(played, random.argmax(self.untried), chance)
 
 
 class AutoRule(Rule):
-    """Sparse Confidit's rule, and a word to the best rival after a hit."""
+    """Fit the gate to the bit, and then teach the space."""
 
-    confidit: SparseConfiditRule
+    threshold: float
     rival_score: float
     rival_target: float
     tally: Floats
 
     def learn(
-        self, space: SecondOrder, x: Row, scores: Floats, choice: Choice, hit: bool, random: Random
+        self, gate: Gate, x: Row, scores: Floats, choice: Choice, hit: bool, random: Random
     ) -> float:
-        self.tally[_ROUNDS] += 1
         if scores[choice.played] > 0.5:
             self.tally[_CONFIDENT] += 1
             self.tally[_CONFIDENT_MISSES] += not hit
+        gate.fit(choice.played, hit)
+        return self.teach(gate, x, scores, choice.played, hit, random)
+
+    def learn_label(self, gate: Gate, x: Row, scores: Floats, y: int, random: Random) -> float:
+        # The gate is not fitted, since names and corrections are no fair sample of the stream.
+        for k in range(len(scores)):
+            gate.gains[k] = (k == y) - gate.chance(k)
+        return self.teach(gate, x, scores, y, True, random)
+
+    def teach(self, gate: Gate, x: Row, scores: Floats, k: int, hit: bool, random: Random) -> float:
+        self.tally[_ROUNDS] += 1
+        loss = gate.inner.teach(self, gate, x, scores, k, hit, random)
+        gate.hits[k] += hit
+        gate.misses[k] += not hit
+        return loss
+
+    def regress(
+        self, space: Any, gate: Gate, x: Row, scores: Floats, k: int, hit: bool, random: Random
+    ) -> float:
+        """How a space that regresses is taught: on ±1, in the rounds that surprise it."""
         if hit:  # then every other class is wrong: tell the one that most needs to know
-            rival = random.argmax_except(scores, choice.played)
+            rival = random.argmax_except(scores, k)
             if scores[rival] > self.rival_score:
                 space.regress(rival, self.rival_target, x)
-        return self.confidit.learn(space, x, scores, choice, hit, random)
+        sign = 1.0 if hit else -1.0
+        loss = max(0.0, 1.0 - sign * scores[k])
+        # An unfound class keeps every miss, or the search would try it here again.
+        if loss > (self.threshold if hit else 0.0) or gate.hits[k] == 0.0:
+            space.regress(k, sign, x)
+        return loss
 
 
 @dataclass(frozen=True)
 class Recipe:
     """The one configuration. The book switches its parts off to see what each is worth."""
 
-    eta: float = 0.25
-    threshold: float = 0.3
+    find: float = 1 / 3  # times K: what a first hit is worth
+    most_find: float = 25.0
+    optimism: float = 4.0  # on a table
+    threshold: float = 0.2
+    rival_score: float = -0.5  # a hit corrects the best other class if it scored above this
     ridge: float = 0.01
     noise_gain: float = 3.0  # the ridge added for each unit of estimated noise
-    newcomer_bonus: float = 4.0  # extra optimism about a class that has been told little
-    rival_score: float = -0.25  # a hit corrects the best other class if it scored above this
-    doubt: float = 0.25
     selectivity: float = 0.5  # the power of a column's relevance in its weight
 
 
-class AutoLearner(BanditLearner):
-    """Sparse kernel Confidit on raw features, with nothing to tune.
+class AutoLearner(BanditLearner, SupervisedLearner):
+    """Learns from hits and misses on raw numbers, categories and text, with nothing to tune.
 
-    From past rows alone it estimates, and keeps revising, each column's scale and relevance, the
-    kernel's width and the noise in the labels. On wide sparse data it is a linear model. Its
-    loss is the played class's hinge loss.
+    An example may also be a string, or a dict whose keys come and go. The first example picks the
+    space: kernel regression for a table, a linear model for text and other sparse data, or class
+    means for long vectors in many classes. A gate turns what the space knows into
+    `probabilities`, and the learner plays the class whose hit would be worth the most.
+    ``learn_label`` takes a person's correction, or a description of a class.
 
     Args:
-        budget: The most prototypes kept, in equal shares for the classes. The default allows
-            256 a class, and fewer when there are more than 32 classes.
+        epsilon: The chance of playing a uniformly random label, for logs that can judge another
+            policy. The learner does not need it.
+        budget: The most prototypes kept. The default allows 256 a class, and fewer when there are
+            more than 32 classes.
         seed: Fixes exploration and how ties break.
 
     >>> import hitmiss as hm
-    >>> data = hm.load_dataset("segment").shuffled(seed=0)
-    >>> model = hm.AutoLearner(data.classes, seed=0)
-    >>> hm.simulate(model, data.X, data.y).played_error < 0.1
-    True
+    >>> model = hm.AutoLearner(["cards", "refunds"], seed=0)
+    >>> for label in model.classes:
+    ...     _ = model.learn_label(f"a question about {label}", label)
+    >>> model.act("my card has not arrived").label
+    'cards'
 
     References:
         See `KernelConfidit`. The linear model is that of Crammer, Kulesza and Dredze (2009),
@@ -104,79 +161,159 @@ class AutoLearner(BanditLearner):
     recipe: ClassVar[Recipe] = Recipe()  # a subclass may change it, as the book's ablation does
 
     def __init__(
-        self, classes: Iterable[Hashable], *, budget: int | None = None, seed: int | None = None
+        self,
+        classes: Iterable[Hashable],
+        *,
+        epsilon: float = 0.0,
+        budget: int | None = None,
+        seed: int | None = None,
     ) -> None:
         super().__init__(classes, seed)
-        count, recipe = len(self.classes), self.recipe
-        self.budget = checked_budget(budget, count) or count * min(256, max(32, 8192 // count))
-        self._categorical = np.zeros(0, np.bool_)
+        K = len(self.classes)
+        self.epsilon = number("epsilon", epsilon, at_least=0, at_most=1)
+        self.budget = checked_budget(budget, K) or _default_budget(K)
+        self._start(table_space(K, np.zeros(0, np.bool_), self.budget, self.recipe.ridge))
+
+    def probabilities(self, x: Any) -> Floats:
+        """The chance that each class is right, in the order of ``classes``. Changes nothing."""
+        model, row = self._with_room_for(x)
+        model._scores(row)
+        noise, chances = model._space.noise[0], model._space.chances
+        return (1 - noise) * chances.sum(axis=0) + noise / len(self.classes)
+
+    def _start(self, inner: Any) -> None:
+        self._space = gate(inner, np.zeros(len(self.classes)), np.zeros(len(self.classes)))
         self._due = 2  # the round after which to calibrate next
-        self._assemble(
-            kernel_ridge(basis_space(count, Matern(1.0), self.budget), recipe.ridge),
-            Doubt(lazy_optimism(recipe.eta, count), recipe.doubt),
-            AutoRule(SparseConfiditRule(recipe.threshold), recipe.rival_score, -1.0, np.zeros(3)),
-        )
+        self._appoint(np.zeros(3))
 
-    def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
-        if width == self._width:  # a new category is only a new code
-            return
-        numeric = width if schema is None else len(schema.numeric)
-        if numeric == width > _VERY_WIDE:
-            self._go_linear(width)
+    def _appoint(self, tally: Floats) -> None:
+        """The explorer and the rule that suit the space."""
+        recipe, inner, K = self.recipe, self._space.inner, len(self._space.hits)
+        find, young, optimism = min(recipe.find * K, recipe.most_find), 1.0, 0.0
+        self._rule = AutoRule(recipe.threshold, recipe.rival_score, -1.0, tally)
+        if isinstance(inner, TableSpace):
+            optimism = recipe.optimism
+        elif isinstance(inner, MeanSpace):
+            young = 3.0
+        else:  # rows of text overlap little, so the scores stay small: correct a rival gently
+            find, self._rule = 0.6 * find, AutoRule(0.3, recipe.rival_score / 2, -0.5, tally)
+        self._explorer = Prospecting(find, young, optimism, self.epsilon, *np.zeros((3, K)))
+
+    def _read(self, X: Any, name: str) -> tuple[Matrix, Any]:
+        X, fields = as_pandas(X), self._schema
+        if isinstance(fields, Fields) or (self._width == 0 and not _is_long_vectors(X)):
+            if named := named_rows(X):
+                # A bare string is text, however short.
+                text = not is_frame(X) and self._width == 0 and any(isinstance(r, str) for r in X)
+                fields, matrix = (fields or Fields(hashed=text)).encode(named[0], name, named[1])
+                return matrix, fields
+            if fields and (
+                fields.hashed or any(kind is not None for kind in fields.kinds.values())
+            ):
+                raise TypeError(
+                    f"the model has met text or categories, so {name} must name its values"
+                )
+        elif isinstance(X, list) and X and all(isinstance(row, Mapping) for row in X):
+            X = pd.DataFrame(X)
+        if isinstance(fields, Fields):  # numbers alone, which may come by position
+            return read_examples(X, name, self._width, None, False)[0], fields
+        return super()._read(X, name)
+
+    def _read_row(self, x: Any) -> tuple[Row, int, Any]:
+        if isinstance(x, str | Mapping):
+            matrix, schema = self._read([x], "x")
+            return matrix.block(0, 1).row(0), matrix.width, schema
+        return super()._read_row(x)
+
+    def _widen(self, width: int, schema: Any, x: Row) -> None:
+        K, named = len(self.classes), isinstance(schema, Fields)
+        sparse = np.count_nonzero(x.values) < _SPARSE * width
+        if named and schema.hashed:
+            if not (self._schema and self._schema.hashed):
+                self._take_up_text(schema, width)
+        elif self._width:
+            super()._widen(width, schema, x)
+        elif not named and (width > _VERY_WIDE or (width > _WIDE and sparse)):
+            self._start(wide_space(K, width))
+        elif not named and width >= _LONG and K > _MANY_CLASSES:
+            self._start(mean_space(K, width, self.budget))
         else:
-            self._categorical = np.arange(width) >= numeric
-            span = replace(self._space.span, prototypes=no_scaled_prototypes(width))
-            self._space = replace(self._space, span=span)
+            present = np.ones(width, np.bool_) if len(x.values) < width else ~np.isnan(x.values)
+            self._start(table_space(K, present, self.budget, self.recipe.ridge))
 
-    def _choose_space(self, x: Row) -> None:
-        """Between wide and very wide, the first row learnt from tells whether data is sparse."""
-        if (
-            _WIDE < self._width <= _VERY_WIDE
-            and self._rule.tally[_ROUNDS] == 0
-            and np.count_nonzero(x.values) < _SPARSE * self._width
-            and not self._categorical.any()
-        ):
-            self._go_linear(self._width)
+    def _take_up_text(self, fields: Fields, width: int) -> None:
+        """Move to the linear model, and teach it the rounds that a table had stored."""
+        table, old = self._space.inner, self._schema
+        slots, owners = stored(table)
+        rows = [old.decode(table.span.prototypes.raw.points[:, slot]) for slot in slots]
+        hashed = fields.hash(rows).block(0, len(rows))
+        self._start(wide_space(len(self.classes), width, weighs_rarity=True))
+        for t, (k, target) in enumerate(zip(owners.tolist(), table.targets[slots], strict=True)):
+            self._update(_game.learn, hashed.row(t), (k, k, 1.0, bool(target > 0)))
 
-    def _go_linear(self, width: int) -> None:
-        self._space = wide_space(len(self.classes), width)
-        # Rows of text overlap little, so the scores stay small: correct a rival more gently.
-        self._rule = replace(self._rule, rival_target=-0.5)
+    def _grow(self, n_classes: int) -> None:
+        if self.budget == _default_budget(n_classes - 1):
+            vars(self)["budget"] = _default_budget(n_classes)
+        super()._grow(n_classes)
+        self._appoint(self._rule.tally)
+
+    def _act_within(self, x: Any, allowed: Ints) -> tuple[int, int, float]:
+        row = self._row(x)
+        closed = self._explorer.closed
+        try:
+            closed[:] = 1.0
+            closed[allowed] = 0.0
+            return self._call_step(_game.act, row)
+        finally:
+            closed[:] = 0.0
 
     def _update(self, step: Any, x: Row, told: Any) -> float:
-        self._choose_space(x)
         loss = super()._update(step, x, told)
         self._calibrate_if_due()
         return loss
 
-    def _play(self, rows: Rows, truth: Ints, record: Record, start: int = 0) -> None:
-        if len(truth):
-            self._choose_space(rows.row(0))
+    def _play(self, rows: Rows, truth: Ints, record: _game.Record, start: int = 0) -> None:
         while True:
-            wait = self._due - int(self._rule.tally[_ROUNDS])
-            stop = min(len(truth), start + (wait if wait > 0 else _LONGEST_WAIT))
+            stop = min(len(truth), start + max(1, self._due - int(self._rule.tally[_ROUNDS])))
             super()._play(rows, truth[:stop], record, start)
             self._calibrate_if_due()
             if (start := stop) == len(truth):
                 return
 
     def _calibrate_if_due(self) -> None:
-        rounds = int(self._rule.tally[_ROUNDS])
-        if rounds >= self._due and self.n_prototypes:
-            self._calibrate()
+        rounds, inner = int(self._rule.tally[_ROUNDS]), self._space.inner
+        if rounds >= self._due:
             self._due = rounds + min(_LONGEST_WAIT, max(2, rounds // 3))
+            if isinstance(inner, MeanSpace):
+                inner._calibrate()
+            elif isinstance(inner, TableSpace) and inner.size():
+                self._space = replace(self._space, inner=self._recalibrated(inner))
 
-    def _calibrate(self) -> None:
-        recipe, space, tally = self.recipe, self._space, self._rule.tally
+    def _recalibrated(self, space: TableSpace) -> Any:
+        recipe, tally = self.recipe, self._rule.tally
         noise = tally[_CONFIDENT_MISSES] / (tally[_CONFIDENT] + 10)
-        added_ridge = recipe.noise_gain * noise
-        width = 0.3 + 0.4 * min(1.0, 20 / space.span.share)  # fewer prototypes must reach further
-        space = replace(space, ridge=float(recipe.ridge + added_ridge))
-        self._space = recalibrated(space, self._categorical, width, recipe.selectivity)
-
-        slots, owners = stored(space)
-        told = np.bincount(owners, space.masses[slots], len(self.classes))
-        bonus = recipe.newcomer_bonus / (1 + (told / (2 * len(self.classes))) ** 2)
-        # A larger ridge leaves larger variances, which should not mean more exploration.
-        self._explorer.optimism.eta[:] = recipe.eta * (1 + bonus) / (1 + 3 * added_ridge)
         tally[_CONFIDENT:] *= 0.8  # so that the estimate of the noise can fall again
+        space = replace(space, ridge=float(recipe.ridge + recipe.noise_gain * noise))
+        categorical = np.zeros(self._width, np.bool_)
+        if isinstance(self._schema, Fields):
+            categorical[: len(self._schema.kinds)] = [
+                k is not None for k in self._schema.kinds.values()
+            ]
+        elif isinstance(self._schema, Schema):
+            categorical[len(self._schema.numeric) :] = True
+        width = 0.3 + 0.4 * min(1.0, 20 / space.span.share)  # fewer prototypes must reach further
+        return recalibrated(space, categorical, width, recipe.selectivity)
+
+
+def _default_budget(n_classes: int) -> int:
+    return n_classes * min(256, max(32, 8192 // n_classes))
+
+
+def _is_long_vectors(X: Any) -> bool:
+    """A frame of many numbers and nothing else, which is read like an array."""
+    return (
+        is_frame(X)
+        and X.shape[1] >= _LONG
+        and all(kind.kind == "f" for kind in X.dtypes)
+        and X.notna().all(axis=None)
+    )

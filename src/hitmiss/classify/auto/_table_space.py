@@ -1,0 +1,43 @@
+"""`AutoLearner`'s space for tables: kernel ridge regression, in a metric that it estimates."""
+
+import math
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from hitmiss.classify.auto._scaled_prototypes import no_scaled_prototypes
+from hitmiss.core import Floats, Random, Row
+from hitmiss.core._types import Flags
+from hitmiss.spaces.budgeted import basis_space
+from hitmiss.spaces.kernel_ridge import KernelRidge, kernel_ridge
+from hitmiss.spaces.kernels import Matern
+
+
+class TableSpace(KernelRidge):
+    """A class's nearness is that of its closest hit."""
+
+    prior: ClassVar[Any] = (5, 2.5, 2.5, 0, 0, 0, 2, -1, -1), (1, 1, 1, 1, 1, 0.5, 2, 1, 1)
+
+    def nearness(self, k: int) -> float:
+        slots, similarities, closest = self.span.slots[k], self.span.similarities[k], 0.0
+        for i in range(self.span.counts[k]):
+            if similarities[i] > closest and self.targets[slots[i]] > 0.0:
+                closest = similarities[i]
+        return -math.log(1.01 - closest)
+
+    def spread(self, k: int, x: Row) -> float:
+        return math.sqrt(self.variance_bound(k, x))
+
+    def untried(self, x: Row, scores: Floats, out: Floats) -> None:
+        for k in range(len(out)):
+            out[k] = scores[k] + self.spread(k, x)
+
+    def teach(
+        self, rule: Any, gate: Any, x: Row, scores: Floats, k: int, hit: bool, random: Random
+    ) -> float:
+        return rule.regress(self, gate, x, scores, k, hit, random)
+
+
+def table_space(n_classes: int, present: Flags, budget: int, ridge: float) -> TableSpace:
+    """For rows like the first, which has a value in the columns that are ``present``."""
+    span = basis_space(n_classes, Matern(1.0), budget)
+    return kernel_ridge(replace(span, prototypes=no_scaled_prototypes(present)), ridge, TableSpace)
