@@ -34,7 +34,8 @@ def jit(function: Any = None, *, allocates: bool = False) -> Any:
     """An entry point: compiled on its first call from Python, and cached on disk."""
     if function is None:
         return partial(jit, allocates=allocates)
-    dispatcher = numba.njit(**_OPTIONS | {"_nrt": allocates})(function)
+    options: dict[str, Any] = {**_OPTIONS, "_nrt": allocates}
+    dispatcher: Any = numba.njit(**options)(function)
     if dispatcher is not function:  # NUMBA_DISABLE_JIT=1 returns it as it is, for debugging
         dispatcher._cache = DiskCache(function)
     return dispatcher

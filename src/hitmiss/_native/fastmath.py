@@ -63,7 +63,7 @@ def dot(a: Any, b: Any) -> float:
 
 @compiled_form_of(dot, fastmath=REORDERED)
 def _summed(a: Any, b: Any) -> float:
-    total = 0.0
+    total = b.dtype.type(0.0)
     for i in range(len(b)):
         total += a[i] * b[i]
     return total
@@ -81,6 +81,15 @@ def largest(values: Any) -> float:
     bits, best = values.view(np.int64), np.int64(0)
     for i in range(len(bits)):
         best = max(best, bits[i])
+    return float(np.int64(best).view(np.float64))
+
+
+@jitable
+def largest_where(values: Any, signs: Any) -> float:
+    """Like `largest`, among the values whose sign is positive."""
+    bits, best = values.view(np.int64), np.int64(0)
+    for i in range(len(bits)):
+        best = max(best, bits[i] * (signs[i] > 0.0))
     return float(np.int64(best).view(np.float64))
 
 

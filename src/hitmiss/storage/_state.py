@@ -36,7 +36,7 @@ class StateEncoder(Encoder):
         if is_frame(value):
             columns = [[self.encode(name), self._column(cells)] for name, cells in value.items()]
             return {"table": [self.encode(value.index.tolist()), columns]}
-        if STORED.get(kind.__name__) is not kind:
+        if kind not in STORED.values():
             return super().other(value)
         fields = value._asdict() if hasattr(value, "_fields") else vars(value)
         encoded = {}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hitmiss._native.fastmath import add_multiple, dot
 from hitmiss.core import Floats, Ints, Random, Row
@@ -13,9 +14,14 @@ from hitmiss.core._types import Scratch
 from hitmiss.spaces import Space
 
 _COSINE_WEIGHT = 15.0
-_RATE = 2.0  # of the corrections
+_HIT_RATE, _MISS_RATE = 2.5, 5.0  # of the corrections
+_SAME_PLACE = 0.55  # the cosine from which a miss rules a class out
 _MEMORY = 256.0  # hits; a mean forgets older ones
+_BATCH = 1024  # the most residuals that join the scatter in one calibration
+_FAR = 1e6  # standard deviations; single precision has room for their squares
 _FREE = -1
+_ROWS, _SCATTERED, _WAITING = range(3)
+Singles = NDArray[np.float32]  # half the memory to read in every round
 
 
 class MeanSpace(Space):
@@ -28,38 +34,38 @@ class MeanSpace(Space):
     prior: ClassVar[Any] = (1, 0, 0, -3, 2, 0, 5, -3, -1), (0.5, 4, 0, 3, 2, 0.5, 2, 1, 1)
 
     moments: Floats  # (2, features): the mean and the squared deviations of all rows
-    scatter: Floats  # lower triangle, of the hits about their class's mean
-    tally: Floats  # the rows in the moments, and in the scatter
+    scatter: Floats  # of the hits about their class's mean
+    residuals: Floats  # such differences that have yet to join it
+    tally: Ints  # the rows in the moments, the scatter and the residuals
     centre: Floats
-    whitener: Floats  # lower triangular
+    scales: Floats
+    whitener: Singles  # lower triangular
     counts: Floats  # the hits of each class
     means: Floats  # (classes, features), like the next two
-    placed: Floats
-    corrections: Floats
-    missed: Any  # (budget, features), in single precision
+    whitened: Singles
+    corrections: Singles
+    lengths: Floats  # of the whitened means, and then of the row last scored
+    missed: Singles  # (budget, features)
     owners: Ints  # the class that missed each
-    rows: Scratch  # (3, features): the row last scored, the same in place, and a spare
+    raw: Scratch  # the row last scored
+    rows: Scratch  # (2, features): the same centred, and then whitened to unit length
     cosines: Scratch
 
     def scores(self, x: Row, out: Floats) -> None:
-        raw, z = self.rows[0], self.rows[1]
+        raw, centred, z = self.raw, self.rows[0], self.rows[1]
         for j in range(len(raw)):
             raw[j] = 0.0
         x.scatter(raw)
-        self.place(raw, z)
-        for k in range(len(out)):
-            self.cosines[k] = dot(self.placed[k], z)
-            out[k] = _COSINE_WEIGHT * self.cosines[k] + dot(self.corrections[k], z)
-
-    def place(self, raw: Floats, z: Floats) -> None:
-        centred = self.rows[2]
         for j in range(len(raw)):
-            centred[j] = raw[j] - self.centre[j]
-        for i in range(len(raw)):
+            centred[j] = min(max((raw[j] - self.centre[j]) * self.scales[j], -_FAR), _FAR)
+        for i in range(len(z)):
             z[i] = dot(self.whitener[i], centred[: i + 1])
-        scale = 1.0 / (math.sqrt(dot(z, z)) + 1e-100)
-        for i in range(len(raw)):
-            z[i] *= scale
+        length = self.lengths[-1] = math.sqrt(dot(z, z)) + 1e-20
+        for i in range(len(z)):
+            z[i] /= length
+        for k in range(len(out)):
+            self.cosines[k] = dot(self.whitened[k], z) / (self.lengths[k] + 1e-20)
+            out[k] = _COSINE_WEIGHT * self.cosines[k] + dot(self.corrections[k], z)
 
     def nearness(self, k: int) -> float:
         return self.cosines[k]
@@ -72,48 +78,50 @@ class MeanSpace(Space):
             out[k] = 0.0
         for i in range(len(self.owners)):
             if self.owners[i] != _FREE:
-                out[self.owners[i]] -= max(0.0, dot(self.missed[i], self.rows[1])) ** 4
+                cosine = max(0.0, dot(self.missed[i], self.rows[1]))
+                out[self.owners[i]] -= min(1.0, cosine / _SAME_PLACE) ** 3
 
     def teach(
         self, rule: Any, gate: Any, x: Row, scores: Floats, k: int, hit: bool, random: Random
     ) -> float:
-        raw, z = self.rows[0], self.rows[1]
+        raw, z = self.raw, self.rows[1]
         for other in range(len(scores)):
             if abs(gate.gains[other]) > 1e-3:
-                add_multiple(self.corrections[other], _RATE * gate.gains[other], z)
+                step = np.float32((_HIT_RATE if hit else _MISS_RATE) * gate.gains[other])
+                add_multiple(self.corrections[other], step, z)
         if hit:
             self.include(k)
         elif self.counts[k] == 0.0:
-            slot = int(self.tally[0]) % len(self.owners)  # if none is free
-            for i in range(len(self.owners) - 1, -1, -1):
-                slot = i if self.owners[i] == _FREE else slot
+            slot = self.tally[_ROWS] % len(self.owners)  # if none is free
+            for i in range(len(self.owners)):
+                if self.owners[i] == _FREE:
+                    slot = i
+                    break
             self.owners[slot] = k
             for j in range(len(z)):
                 self.missed[slot, j] = z[j]
-        self.tally[0] += 1.0
+        self.tally[_ROWS] += 1
         for j in range(len(raw)):
             step = raw[j] - self.moments[0, j]
-            self.moments[0, j] += step / self.tally[0]
+            self.moments[0, j] += step / self.tally[_ROWS]
             self.moments[1, j] += step * (raw[j] - self.moments[0, j])
         return 1.0 - gate.chance(k) if hit else gate.chance(k)
 
     def include(self, k: int) -> None:
         """Move class k's mean towards the row last scored."""
-        residual, mean = self.rows[2], self.means[k]
         self.counts[k] += 1.0
+        mean, whitened, part = self.means[k], self.whitened[k], 1.0 / min(self.counts[k], _MEMORY)
+        residual = self.residuals[self.tally[_WAITING] % len(self.residuals)]
         for j in range(len(mean)):
-            residual[j] = self.rows[0, j] - mean[j]
-        add_multiple(mean, 1.0 / min(self.counts[k], _MEMORY), residual)
+            residual[j] = math.sqrt(1.0 - part) * (self.raw[j] - mean[j])
+            mean[j] += part * (self.raw[j] - mean[j])
+            whitened[j] += part * (self.lengths[-1] * self.rows[1, j] - whitened[j])
+        self.lengths[k] = math.sqrt(dot(whitened, whitened))
         if self.counts[k] > 1.0:
-            self.tally[1] += 1.0
-            for i in range(len(mean)):
-                add_multiple(
-                    self.scatter[i], (1.0 - 1.0 / self.counts[k]) * residual[i], residual[: i + 1]
-                )
+            self.tally[_WAITING] += 1
         else:
             for i in range(len(self.owners)):
                 self.owners[i] = _FREE if self.owners[i] == k else self.owners[i]
-        self.place(mean, self.placed[k])
 
     def size(self) -> int:
         held = 0
@@ -124,33 +132,47 @@ class MeanSpace(Space):
     def _calibrate(self) -> None:
         """Standardise, then whiten by the covariance within classes, shrunk to the identity."""
         width, (centre, squares) = len(self.centre), self.moments
+        waiting = self.residuals[: self.tally[_WAITING]]
+        self.scatter[:] += waiting.T @ waiting
+        self.tally[_SCATTERED:] = self.tally[_SCATTERED] + len(waiting), 0
         scales = np.sqrt(
-            np.divide(self.tally[0], squares, out=np.zeros(width), where=squares > 1e-200)
+            np.divide(self.tally[_ROWS], squares, out=np.zeros(width), where=squares > 1e-200)
         )
         within = self.scatter * scales * scales[:, None]
         within *= width / max(np.trace(within), 1e-100)
-        within += (1 + width / max(1, self.tally[1])) * np.eye(width)
-        self.centre[:], self.whitener[:] = (
-            centre,
-            np.linalg.inv(np.linalg.cholesky(within)) * scales,
+        within += (1 + 2 * width / max(1, self.tally[_SCATTERED])) * np.eye(width)
+        self.centre[:], self.scales[:] = centre, scales
+        self.whitener[:] = np.linalg.inv(np.linalg.cholesky(within))
+        self.whitened[:] = (
+            (self.means - centre) * scales @ self.whitener.T * (self.counts > 0)[:, None]
         )
-        placed = (self.means - centre) @ self.whitener.T * (self.counts > 0)[:, None]
-        self.placed[:] = placed / (np.linalg.norm(placed, axis=1, keepdims=True) + 1e-100)
+        self.lengths[:-1] = np.linalg.norm(self.whitened, axis=1)
 
     def _with_class(self, budget: int | None) -> Self:
-        names = ("counts", "means", "placed", "corrections", "cosines")
+        names = ("counts", "means", "whitened", "corrections", "lengths", "cosines")
         return replace(self, **{name: appended(getattr(self, name)) for name in names})
 
 
 def mean_space(n_classes: int, width: int, budget: int) -> MeanSpace:
     what = f"a budget of {budget:,} with {width:,} features"
-    check_memory(what, (budget // 2 + 3 * n_classes + 2 * width) * width, "set a smaller budget")
+    check_memory(
+        what, (budget // 2 + 2 * n_classes + 2 * width + _BATCH) * width, "set a smaller budget"
+    )
+    by_class = n_classes, width
     return MeanSpace(
-        *map(np.zeros, ((2, width), (width, width), 2, width)),
-        np.eye(width),
-        *map(np.zeros, (n_classes, *[(n_classes, width)] * 3)),
+        *map(np.zeros, ((2, width), (width, width), (_BATCH, width))),
+        tally=np.zeros(3, np.int64),
+        centre=np.zeros(width),
+        scales=np.ones(width),
+        whitener=np.eye(width, dtype=np.float32),
+        counts=np.zeros(n_classes),
+        means=np.zeros(by_class),
+        whitened=np.zeros(by_class, np.float32),
+        corrections=np.zeros(by_class, np.float32),
+        lengths=np.zeros(n_classes + 1),
         missed=np.zeros((budget, width), np.float32),
         owners=np.full(budget, _FREE),
-        rows=np.zeros((3, width)),
+        raw=np.zeros(width),
+        rows=np.zeros((2, width), np.float32),
         cosines=np.zeros(n_classes),
     )

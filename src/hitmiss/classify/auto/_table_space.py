@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from hitmiss._native.fastmath import largest_where
 from hitmiss.classify.auto._scaled_prototypes import no_scaled_prototypes
 from hitmiss.core import Floats, Random, Row
 from hitmiss.core._types import Flags
@@ -13,15 +14,14 @@ from hitmiss.spaces.kernels import Matern
 
 
 class TableSpace(KernelRidge):
-    """A class's nearness is that of its closest hit."""
+    """A class's nearness is that of the closest prototype that speaks for it."""
 
     prior: ClassVar[Any] = (5, 2.5, 2.5, 0, 0, 0, 2, -1, -1), (1, 1, 1, 1, 1, 0.5, 2, 1, 1)
 
     def nearness(self, k: int) -> float:
-        slots, similarities, closest = self.span.slots[k], self.span.similarities[k], 0.0
-        for i in range(self.span.counts[k]):
-            if similarities[i] > closest and self.targets[slots[i]] > 0.0:
-                closest = similarities[i]
+        closest = largest_where(
+            self.span.similarities[k, : self.span.counts[k]], self.span.coefficients[k]
+        )
         return -math.log(1.01 - closest)
 
     def spread(self, k: int, x: Row) -> float:

@@ -35,7 +35,8 @@ class Prospecting(Explorer):
 
     find: float  # a class's first hit is worth this many ordinary ones more
     young: float  # and its h-th, this over h more
-    optimism: float
+    optimism: float  # in log odds, for each standard deviation of a score
+    persistence: float  # in searching for one unfound class before the next
     epsilon: float
     closed: Scratch  # one a class, like the next two: 1 for those not allowed in this round
     worth: Scratch
@@ -49,9 +50,14 @@ class Prospecting(Explorer):
             self.worth[k] = -math.inf if self.closed[k] else (near + new) * bonus
         if gate.hits[highest(self.worth)] == 0.0:  # then any unfound class would do
             gate.inner.untried(x, scores, self.untried)
+            unfound = 0
+            for hits in gate.hits:
+                unfound += hits == 0.0
             for k in range(len(scores)):
-                unfound = gate.hits[k] == 0.0 and not self.closed[k]
-                self.worth[k] = self.untried[k] if unfound else -math.inf
+                # A class that has missed elsewhere has fewer places left, unless it is just rare.
+                searched = gate.misses[k] / unfound
+                hope = self.untried[k] + self.persistence * max(0.0, min(searched, 3.0 - searched))
+                self.worth[k] = hope if gate.hits[k] == 0.0 and not self.closed[k] else -math.inf
         return self.draw(gate, random)
 
     def draw(self, gate: Gate, random: Random) -> Choice:
@@ -119,13 +125,12 @@ class AutoRule(Rule):
 class Recipe:
     """The one configuration. The book switches its parts off to see what each is worth."""
 
-    find: float = 1 / 3  # times K: what a first hit is worth
-    most_find: float = 25.0
+    find: float = 1 / 3  # times K, up to 25: what a class's first hit is worth
     optimism: float = 4.0  # on a table
-    threshold: float = 0.2
-    rival_score: float = -0.5  # a hit corrects the best other class if it scored above this
+    threshold: float = 0.3
+    rival_score: float = -0.25  # a hit corrects the best other class if it scored above this
     ridge: float = 0.01
-    noise_gain: float = 3.0  # the ridge added for each unit of estimated noise
+    noise_gain: float = 2.0  # the ridge added for each unit of estimated noise
     selectivity: float = 0.5  # the power of a column's relevance in its weight
 
 
@@ -189,15 +194,15 @@ class AutoLearner(BanditLearner, SupervisedLearner):
     def _appoint(self, tally: Floats) -> None:
         """The explorer and the rule that suit the space."""
         recipe, inner, K = self.recipe, self._space.inner, len(self._space.hits)
-        find, young, optimism = min(recipe.find * K, recipe.most_find), 1.0, 0.0
-        self._rule = AutoRule(recipe.threshold, recipe.rival_score, -1.0, tally)
+        find, rival = min(recipe.find * K, 25.0), (recipe.rival_score, -1.0)
         if isinstance(inner, TableSpace):
-            optimism = recipe.optimism
-        elif isinstance(inner, MeanSpace):
-            young = 3.0
+            settings = find, 1.0, recipe.optimism, 0.0
+        elif isinstance(inner, MeanSpace):  # a mean gains much from each early hit
+            settings = find, 6.0, 0.0, 0.6
         else:  # rows of text overlap little, so the scores stay small: correct a rival gently
-            find, self._rule = 0.6 * find, AutoRule(0.3, recipe.rival_score / 2, -0.5, tally)
-        self._explorer = Prospecting(find, young, optimism, self.epsilon, *np.zeros((3, K)))
+            settings, rival = (0.6 * find, 1.0, 0.0, 0.15), (2 * recipe.rival_score, -0.5)
+        self._explorer = Prospecting(*settings, self.epsilon, *np.zeros((3, K)))
+        self._rule = AutoRule(recipe.threshold, *rival, tally)
 
     def _read(self, X: Any, name: str) -> tuple[Matrix, Any]:
         X, fields = as_pandas(X), self._schema
@@ -301,7 +306,7 @@ class AutoLearner(BanditLearner, SupervisedLearner):
             ]
         elif isinstance(self._schema, Schema):
             categorical[len(self._schema.numeric) :] = True
-        width = 0.3 + 0.4 * min(1.0, 20 / space.span.share)  # fewer prototypes must reach further
+        width = 0.22 + 0.4 * min(1.0, 20 / space.span.share)  # fewer prototypes must reach further
         return recalibrated(space, categorical, width, recipe.selectivity)
 
 
