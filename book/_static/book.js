@@ -3,6 +3,7 @@ function markWideContent() {
   const boxes = "span.math, div.math mjx-container, pre, .pst-scrollable-table-container";
   const fade = (box) => box.classList.toggle("more", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
   const mark = (box) => {
+    box.classList.remove("scrolls"); // the cue changes the measure, and would flicker at the limit
     // An italic letter can overhang a short formula by a pixel or two.
     const wide = box.scrollWidth > box.clientWidth + 2 && box.clientWidth > 100;
     box.classList.toggle("scrolls", wide);

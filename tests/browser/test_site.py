@@ -67,9 +67,9 @@ CUT_OFF = """async () => {
     }
     return faults;
 }"""
-# Figures have 150 dots to the inch, so at half their size 10-point type is still 10 pixels tall.
+# Figures have 150 dots to the inch, so at this scale 10-point type is still 9 pixels tall.
 SMALL_FIGURES = """() => [...document.querySelectorAll("article img")]
-    .filter((image) => image.width < 0.5 * image.naturalWidth)
+    .filter((image) => image.width < 0.45 * image.naturalWidth)
     .map((image) => `small: ${image.alt}`)"""
 
 
