@@ -144,7 +144,17 @@ def test_the_report_is_offline_and_hostile_text_stays_text(run, tmp_path):
     text = report.read_text(encoding="utf-8")
     page = Page(text)
     allowed = "html head meta link title style body article h1 h2 p em strong code blockquote img"
-    assert set(page.tags) <= {*allowed.split(), "table", "thead", "tbody", "tr", "th", "td"}
+    assert set(page.tags) <= {
+        *allowed.split(),
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+        "picture",
+        "source",
+    }
     assert page.tags.count("img") == 3
     assert all(address.startswith("data:") for address in page.addresses)
     for words in (*HOSTILE, label, column, file.name, "sorted by label"):
