@@ -7,8 +7,6 @@ from sklearn import datasets
 
 import hitmiss as hm
 from hitmiss.classify.auto._metric import relevance
-from hitmiss.classify.auto._wide_space import wide_space
-from hitmiss.core._rows import Row
 from hitmiss.testing import CHECKS
 
 SEGMENT = hm.load_dataset("segment").shuffled(0)
@@ -111,14 +109,17 @@ def test_a_class_written_off_is_tried_again(width):
     assert step(model, [x] * 1000, [2] * 1000)[-100:].count(2) > 90
 
 
-def test_reported_probabilities_are_the_real_ones():
-    model = hm.AutoLearner(range(3), seed=0)
-    for label in [0, 1, 1, 2, 2, 2] * 3:
-        model.learn([1.0], hm.Decision(label, label), hit=False)
-    decisions = [model.act([1.0]) for _ in range(4000)]
-    for label in range(3):
+@pytest.mark.parametrize(("epsilon", "allowed"), [(0, None), (0.3, None), (0.3, [0, 2, 3])])
+def test_reported_probabilities_are_exact_even_in_a_tie(epsilon, allowed):
+    model = hm.AutoLearner(range(4), epsilon=epsilon, seed=0)
+    model.learn([1.0], hm.Decision(0, 0), hit=False)  # the other three now tie
+    decisions = [model.act([1.0], allowed=allowed) for _ in range(4000)]
+    count = len(allowed or range(4))
+    for label in allowed or range(4):
         chances = [d.probability for d in decisions if d.label == label]
-        assert len(chances) / 4000 == pytest.approx(chances[0], abs=0.02)
+        expected = (1 - epsilon) * (label > 0) / (count - 1) + epsilon / count
+        assert chances == pytest.approx([expected] * len(chances))
+        assert len(chances) / 4000 == pytest.approx(expected, abs=0.025)
 
 
 @pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine])
@@ -165,15 +166,18 @@ def test_the_linear_update_by_hand():
     assert_allclose(model.scores(x), [1 / 1.05, -0.5 / 1.7])
 
 
-def test_optimism_about_a_linear_class_fades_with_its_hits_alone():
-    space, scores = wide_space(n_classes=2, width=21), np.zeros(2)
-    words = [Row(np.array([j], np.int32), np.ones(1)) for j in range(21)]
-    for word in words[:20]:
-        space.scores(word, scores)
-        space.regress(0, 1.0, word)
-        space.regress(1, -1.0, word)
-    space.scores(words[20], scores)  # a new word, of variance 1 for both classes
-    assert_allclose([space.variance(k, words[20]) for k in (0, 1)], [2, 3])
+def test_the_gate_by_hand():
+    x, model = np.eye(1, 5000)[0], hm.AutoLearner(["a", "b"], seed=0)
+    assert_allclose(model.probabilities(x), [0.5, 0.5])
+    model.learn_label(x, "a")  # which leaves the gate's weights as they began
+    near = (
+        8 / 1.05 + 2 * 1 + 8 * np.sqrt(0.05 / 1.05) + 11 * 1
+    )  # score, nearness, spread, over hits
+    odds = np.exp([near, 5 - 3 * np.log(2), 5])  # a near its hit; a somewhere new; b somewhere new
+    assert model.probabilities(x)[1] == pytest.approx(0.99 * odds[2] / odds.sum() + 0.01 / 2)
+    elsewhere = np.eye(1, 5000, 1)[0]
+    odds = np.exp([8 * 1, 5 - 3 * np.log(2), 5])
+    assert model.probabilities(elsewhere)[1] == pytest.approx(0.99 * odds[2] / odds.sum() + 0.005)
 
 
 def test_relevance_is_the_adjusted_share_of_explained_variance():

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import hitmiss as hm
-from tests.fixtures.models import play, scores
+from tests.fixtures.models import example, play, scores, stream
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -27,8 +27,28 @@ def assert_carries_on(name, model, rows, expected):
     np.testing.assert_allclose(scores(name, model, rows[0]), expected["scores"], 1e-6, 1e-7)
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in FIXTURES.glob("v1/*.hm")))
-def test_every_kind_of_model(name):
+AUTO_SCORES = json.loads((FIXTURES / "v1_pickles/auto_scores.json").read_text())
+
+
+@pytest.mark.parametrize("pickled", [False, True])
+@pytest.mark.parametrize("name", AUTO_SCORES)
+def test_an_auto_learner_has_its_old_scores_and_goes_on_learning(name, pickled, tmp_path):
+    model = opened(name) if pickled else hm.load(FIXTURES / f"v1/{name}.hm")
+    rows = stream(400, seed=7)
+    found = [scores(name, model, row) for row in rows[:5]]
+    np.testing.assert_allclose(found, AUTO_SCORES[name], atol=1e-9)
+    hm.save(model, tmp_path / "model")
+    model = hm.load(tmp_path / "model")
+    assert np.mean(np.equal(play(name, model, rows), [row[3] for row in rows])) > 0.75
+    assert scores(name, model, rows[0]) != found[0]
+    model.add_class("new")
+    assert model.probabilities(example(name, rows[0])).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "name", sorted({p.stem for p in FIXTURES.glob("v1/*.hm")} - {*AUTO_SCORES})
+)
+def test_every_other_kind_of_model(name):
     expected = json.loads((FIXTURES / f"v1/{name}.json").read_text())
     assert_carries_on(name, opened(name), expected["after"], expected)
 

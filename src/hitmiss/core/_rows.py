@@ -159,7 +159,8 @@ def as_numbers(X: Any, name: str) -> Any:
         except (TypeError, ValueError):
             pass
     raise TypeError(
-        f"{name} must hold real numbers, not {array.dtype}; pass categories in a DataFrame"
+        f"{name} must hold real numbers, not {array.dtype}; pass categories in a DataFrame, and "
+        "text to a new AutoLearner"
     )
 
 

@@ -96,6 +96,8 @@ def _rebuilt(value: Any) -> Any:
 def _behind_a_gate(model: Any, state: dict[str, Any]) -> None:
     """An `AutoLearner` keeps its space, and so its scores. The gate starts from its prior."""
     space, K = state["_space"], len(model.classes)
+    inner: Any
+    misses: Any
     if isinstance(space, tuple):
         weights, variances, hits = space
         sums = np.maximum(weights, 0.0)  # the nearest thing to the hits, which were not kept

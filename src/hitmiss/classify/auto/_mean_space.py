@@ -16,6 +16,7 @@ from hitmiss.spaces import Space
 _COSINE_WEIGHT = 15.0
 _HIT_RATE, _MISS_RATE = 2.5, 5.0  # of the corrections
 _SAME_PLACE = 0.55  # the cosine from which a miss rules a class out
+_RULED_OUT = -4.0  # classes below this tie, so that each is tried again if all look wrong
 _MEMORY = 256.0  # hits; a mean forgets older ones
 _BATCH = 1024  # the most residuals that join the scatter in one calibration
 _FAR = 1e6  # standard deviations; single precision has room for their squares
@@ -79,7 +80,8 @@ class MeanSpace(Space):
         for i in range(len(self.owners)):
             if self.owners[i] != _FREE:
                 cosine = max(0.0, dot(self.missed[i], self.rows[1]))
-                out[self.owners[i]] -= min(1.0, cosine / _SAME_PLACE) ** 3
+                k = self.owners[i]
+                out[k] = max(out[k] - min(1.0, cosine / _SAME_PLACE) ** 3, _RULED_OUT)
 
     def teach(
         self, rule: Any, gate: Any, x: Row, scores: Floats, k: int, hit: bool, random: Random
@@ -160,7 +162,9 @@ def mean_space(n_classes: int, width: int, budget: int) -> MeanSpace:
     )
     by_class = n_classes, width
     return MeanSpace(
-        *map(np.zeros, ((2, width), (width, width), (_BATCH, width))),
+        moments=np.zeros((2, width)),
+        scatter=np.zeros((width, width)),
+        residuals=np.zeros((_BATCH, width)),
         tally=np.zeros(3, np.int64),
         centre=np.zeros(width),
         scales=np.ones(width),

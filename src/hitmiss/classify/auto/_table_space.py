@@ -12,6 +12,8 @@ from hitmiss.spaces.budgeted import basis_space
 from hitmiss.spaces.kernel_ridge import KernelRidge, kernel_ridge
 from hitmiss.spaces.kernels import Matern
 
+_RULED_OUT = -0.8  # classes below this tie, so that each is tried again if all look wrong
+
 
 class TableSpace(KernelRidge):
     """A class's nearness is that of the closest prototype that speaks for it."""
@@ -29,7 +31,7 @@ class TableSpace(KernelRidge):
 
     def untried(self, x: Row, scores: Floats, out: Floats) -> None:
         for k in range(len(out)):
-            out[k] = scores[k] + self.spread(k, x)
+            out[k] = max(scores[k] + self.spread(k, x), _RULED_OUT)
 
     def teach(
         self, rule: Any, gate: Any, x: Row, scores: Floats, k: int, hit: bool, random: Random

@@ -16,6 +16,7 @@ from hitmiss.spaces.linear import LinearSpace
 
 # A class meets many more misses than hits, so it believes a hit more.
 _HIT_RIDGE, _MISS_RIDGE = 0.05, 0.7
+_RULED_OUT = -0.8  # classes below this tie, so that each is tried again if all look wrong
 
 
 class WideSpace(LinearSpace, SecondOrder):
@@ -77,7 +78,7 @@ class WideSpace(LinearSpace, SecondOrder):
 
     def untried(self, x: Row, scores: Floats, out: Floats) -> None:
         for k in range(len(out)):
-            out[k] = scores[k]
+            out[k] = max(scores[k], _RULED_OUT)
 
     def teach(
         self, rule: Any, gate: Any, x: Row, scores: Floats, k: int, hit: bool, random: Random
@@ -106,5 +107,5 @@ def wide_space(n_classes: int, width: int, weighs_rarity: bool = False) -> WideS
     what = f"{width:,} features and {n_classes:,} classes"
     check_memory(what, 3 * width * n_classes, "hash the features into fewer columns")
     shape, seen = (width, n_classes), (width + 1) * weighs_rarity
-    rest = map(np.zeros, (shape, n_classes, seen, width, n_classes, n_classes))
-    return WideSpace(np.zeros(shape), np.ones(shape), *rest)
+    sizes: list[Any] = [shape, n_classes, seen, width, n_classes, n_classes]
+    return WideSpace(np.zeros(shape), np.ones(shape), *map(np.zeros, sizes))

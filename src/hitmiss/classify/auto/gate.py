@@ -16,7 +16,7 @@ __all__ = ["Gate"]
 
 NEAR, NEW = 0, 1
 _DRIFT = 1e-5  # the share of its first variance that a weight regains in each round
-_LEAST_NOISE = 0.002
+_LEAST_NOISE, _MOST_NOISE = 0.002, 0.4  # with more, a changed world would pass for noise
 
 
 class Gate(Space):
@@ -68,7 +68,8 @@ class Gate(Space):
         # The bit may be noise. Its share follows the average of that chance.
         honest = (1.0 - self.noise[0]) * (chance if hit else rest)
         trust = honest / (honest + self.noise[0] * (1.0 if hit else K - 1.0) / K)
-        self.noise[0] = max(_LEAST_NOISE, self.noise[0] + (1.0 - trust - self.noise[0]) / 100.0)
+        noise = self.noise[0] + (1.0 - trust - self.noise[0]) / 100.0
+        self.noise[0] = min(max(noise, _LEAST_NOISE), _MOST_NOISE)
         surprise, gradient, direction = trust * (hit - chance), self.work[0], self.work[1]
         for j in range(9):
             gradient[j] = 0.0  # of the log odds of a hit
@@ -113,4 +114,5 @@ class Gate(Space):
 def gate(inner: Any, hits: Floats, misses: Floats) -> Gate:
     (weights, deviations), K = np.array(inner.prior, np.float64), len(hits)
     state = weights.copy(), np.diag(deviations**2), _DRIFT * deviations**2, np.array([0.01])
-    return Gate(inner, *state, hits, misses, *map(np.zeros, (K, (K, 9), (2, K), (2, 9))))
+    scratch = np.zeros(K), np.zeros((K, 9)), np.zeros((2, K)), np.zeros((2, 9))
+    return Gate(inner, *state, hits, misses, *scratch)

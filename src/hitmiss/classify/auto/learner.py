@@ -27,6 +27,7 @@ __all__ = ["AutoLearner", "AutoRule", "Prospecting", "Recipe"]
 
 _LONG, _WIDE, _VERY_WIDE, _SPARSE, _MANY_CLASSES = 64, 256, 4096, 0.05, 32
 _LONGEST_WAIT = 2048  # rounds between two calibrations
+_DOUBT = 0.25
 _ROUNDS, _CONFIDENT, _CONFIDENT_MISSES = 0, 1, 2
 
 
@@ -48,7 +49,12 @@ class Prospecting(Explorer):
             new = gate.chances[NEW, k] * (1.0 + self.find / (1.0 + gate.hits[k]))
             bonus = math.exp(self.optimism * gate.features[k, 2])
             self.worth[k] = -math.inf if self.closed[k] else (near + new) * bonus
-        if gate.hits[highest(self.worth)] == 0.0:  # then any unfound class would do
+        best = highest(self.worth)
+        if gate.hits[best] > 0.0:
+            # Some class is right. If even the best looks wrong, the model is: try any.
+            doubt = _DOUBT * min(1.0, max(0.0, -scores[best] - gate.features[best, 2]))
+        else:  # any unfound class would do
+            doubt = 0.0
             gate.inner.untried(x, scores, self.untried)
             unfound = 0
             for hits in gate.hits:
@@ -56,22 +62,22 @@ class Prospecting(Explorer):
             for k in range(len(scores)):
                 # A class that has missed elsewhere has fewer places left, unless it is just rare.
                 searched = gate.misses[k] / unfound
-                hope = self.untried[k] + self.persistence * max(0.0, min(searched, 3.0 - searched))
+                hope = self.untried[k] + self.persistence * max(0.0, min(searched, 8.0 - searched))
                 self.worth[k] = hope if gate.hits[k] == 0.0 and not self.closed[k] else -math.inf
-        return self.draw(gate, random)
+        return self.draw(gate, self.epsilon + (1.0 - self.epsilon) * doubt, random)
 
-    def draw(self, gate: Gate, random: Random) -> Choice:
+    def draw(self, gate: Gate, epsilon: float, random: Random) -> Choice:
         """The worthiest class or, with the chance ε, any. The probability counts ties too."""
         played, ties, allowed = random.argmax(self.worth), 0, 0
         best = self.worth[played]
         for k in range(len(self.worth)):
             ties, allowed = ties + (self.worth[k] == best), allowed + (not self.closed[k])
             self.untried[k] = -self.closed[k]
-        if self.epsilon and random.uniform() < self.epsilon:
+        if epsilon and random.uniform() < epsilon:
             played = random.argmax(self.untried)
         for k in range(len(self.worth)):
             self.untried[k] = -1.0 if self.closed[k] else gate.chance(k)
-        chance = (1.0 - self.epsilon) * (self.worth[played] == best) / ties + self.epsilon / allowed
+        chance = (1.0 - epsilon) * (self.worth[played] == best) / ties + epsilon / allowed
         return Choice(played, random.argmax(self.untried), chance)
 
 
@@ -163,6 +169,7 @@ class AutoLearner(BanditLearner, SupervisedLearner):
     """
 
     _one_hot = False  # codes keep the width fixed, however many categories turn up
+    _schema: Any  # `Fields`, or a `Schema` for a frame that is read like an array
     recipe: ClassVar[Recipe] = Recipe()  # a subclass may change it, as the book's ablation does
 
     def __init__(
@@ -257,8 +264,8 @@ class AutoLearner(BanditLearner, SupervisedLearner):
             self._update(_game.learn, hashed.row(t), (k, k, 1.0, bool(target > 0)))
 
     def _grow(self, n_classes: int) -> None:
-        if self.budget == _default_budget(n_classes - 1):
-            vars(self)["budget"] = _default_budget(n_classes)
+        if self.budget == _default_budget(n_classes - 1):  # the default grows with the classes
+            vars(self)["budget"] = max(self.budget, _default_budget(n_classes))
         super()._grow(n_classes)
         self._appoint(self._rule.tally)
 
