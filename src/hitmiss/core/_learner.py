@@ -144,9 +144,24 @@ class Learner(Model):
             raise unknown_label(label, self.classes) from None
 
     def _row(self, x: Any) -> Row:
-        row, width, schema = self._read_row(x)
-        self._adopt(width, schema, row)
+        if (row := self._plain_row(x)) is None:
+            row, width, schema = self._read_row(x)
+            self._adopt(width, schema, row)
         return row
+
+    def _plain_row(self, x: Any) -> Row | None:
+        """The short way in for the usual example: a vector of the known width."""
+        if (
+            type(x) is np.ndarray
+            and x.shape == (self._width,)
+            and x.dtype.kind in "biuf"
+            and self._width > 0
+            and (self._schema is None or not getattr(self._schema, "codes", True))
+            and is_ordinary(values := x.astype(np.float64))
+        ):
+            values.setflags(write=False)
+            return tuple.__new__(Row, (every_index(self._width), values))  # quicker than Row()
+        return None
 
     def _adopt(self, width: int, schema: Schema | None, x: Row) -> None:
         if width != self._width or schema is not self._schema:
@@ -154,17 +169,8 @@ class Learner(Model):
             self._width, self._schema = width, schema
 
     def _read_row(self, x: Any) -> tuple[Row, int, Schema | None]:
-        if (
-            type(x) is np.ndarray
-            and x.shape == (self._width,)
-            and x.dtype.kind in "biuf"
-            and self._width > 0
-            and (self._schema is None or not getattr(self._schema, "codes", True))
-        ):
-            values = x.astype(np.float64)
-            values.setflags(write=False)
-            if is_ordinary(values):
-                return Row(every_index(self._width), values), self._width, self._schema
+        if (row := self._plain_row(x)) is not None:
+            return row, self._width, self._schema
         if (frame := named_row(x)) is not None:
             x = frame
         else:

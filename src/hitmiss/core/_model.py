@@ -101,9 +101,9 @@ class Model:
 
     def _call_step(self, step: Any, *arguments: Any) -> Any:
         """Call a step, whose further arguments must have the same types every time."""
-        if step not in self._bound_steps:
-            self._bound_steps[step] = self._bind_step(step, *arguments)
-        return self._bound_steps[step](*arguments)
+        if (bound := self._bound_steps.get(step)) is None:
+            bound = self._bound_steps[step] = self._bind_step(step, *arguments)
+        return bound(*arguments)
 
     def _bind_step(self, step: Any, *arguments: Any) -> Callable[..., Any]:
         plain, known = getattr(step, "py_func", step), self._step_parts()
