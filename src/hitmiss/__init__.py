@@ -75,6 +75,7 @@ from hitmiss.core import (
 from hitmiss.datasets import (
     Dataset,
     DownloadError,
+    load_banking77,
     load_dataset,
     load_openml,
     load_rcv1,
@@ -144,6 +145,7 @@ __all__ = [
     "Trees",
     "exponential_potential",
     "load",
+    "load_banking77",
     "load_dataset",
     "load_openml",
     "load_rcv1",

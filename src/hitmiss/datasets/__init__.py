@@ -1,6 +1,7 @@
 """Data sets: bundled, generated and downloaded."""
 
 from hitmiss.core._checks import one_of
+from hitmiss.datasets._banking77 import load_banking77
 from hitmiss.datasets._bundled import BUNDLED, load_bundled
 from hitmiss.datasets._dataset import Dataset
 from hitmiss.datasets._download import DownloadError
@@ -12,6 +13,7 @@ from hitmiss.datasets._table.read import read_table
 __all__ = [
     "Dataset",
     "DownloadError",
+    "load_banking77",
     "load_dataset",
     "load_openml",
     "load_rcv1",
@@ -20,7 +22,12 @@ __all__ = [
     "read_table",
 ]
 
-_OTHERS = {"rcv1": load_rcv1, "synnonsep": make_synnonsep, "synsep": make_synsep}
+_OTHERS = {
+    "banking77": load_banking77,
+    "rcv1": load_rcv1,
+    "synnonsep": make_synnonsep,
+    "synsep": make_synsep,
+}
 
 
 def load_dataset(name: str) -> Dataset:
@@ -31,7 +38,7 @@ def load_dataset(name: str) -> Dataset:
       ``shuttle``.
     - Text, as sublinear tf-idf with unit rows: ``r52``, ``news20``.
     - Generated with seed 0: ``synsep``, ``synnonsep``.
-    - Downloaded once: ``rcv1``, and ``openml:`` followed by a number or a name.
+    - Downloaded once: ``banking77`` (raw text), ``rcv1``, and ``openml:`` with a number or a name.
 
     >>> load_dataset("pendigits")
     <Dataset Pendigits: 7,494 rows, 16 features, 10 classes>
