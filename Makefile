@@ -50,7 +50,7 @@ lab: $(UV)
 	$(RUN) --extra lab jupyter lab notebooks
 
 bench: $(UV)
-	$(RUN) --group bench python -m benchmarks $(ARGS)
+	$(RUN) --group bench --group embed python -m benchmarks $(ARGS)
 
 clean:
 	rm -rf _build

@@ -30,6 +30,16 @@ METHODS = {
     "include checking the data. The sparse stream is generated, with RCV1's shape. VW's usual "
     "Python loop returns a probability for each label, as ours does for the one played; its "
     "leanest is the legacy greedy mode.",
+    "many_classes": "AutoLearner with no settings, as the mean of five shuffles. Banking77 has "
+    "13,083 questions in 77 classes; it and all-MiniLM-L6-v2, which makes the vectors, are "
+    "downloaded once. With names, `learn_label` first gets each class's name. Speed is one whole "
+    "shuffle on each side, and needs the repository's history. Calibration is the top class's "
+    "expected calibration error, in ten equal bins, over the second half of a stream. Each "
+    "shuffle holds back another digit of Pendigits until halfway.",
+    "many_classes_rivals": "Played error on the same shuffles of Banking77, at the best settings "
+    "of a small grid on another shuffle. Rivals get statistics of the whole file: VW and our NumPy "
+    "LinUCB take 128 principal components of the vectors, PA takes them centred, and "
+    "strings become tf-idf of words, pairs and pieces of words.",
     "reading": "A CSV file of 100,000 rows, with 20 numbers and a label in each. Memory is how far "
     "the first call raises the peak of a new process, the libraries that it loads included.",
 }
@@ -43,9 +53,9 @@ def render(recorded: Mapping[str, Any]) -> str:
             f"## The {name} suite",
             f"{METHODS[name]} Measured on {machine['date']}: {machine['processor']}, "
             f"{machine['system']}, Python {machine['versions']['python']}.",
-            _table(map(_target, suite["targets"])),
-            *map(_table, _details(name, suite["tables"])),
         ]
+        tables = [list(map(_target, suite["targets"])), *_details(name, suite["tables"])]
+        sections += [_table(rows) for rows in tables if rows]
     return "\n\n".join(sections) + "\n"
 
 
@@ -74,6 +84,17 @@ def _details(name: str, tables: Mapping[str, Any]) -> Iterator[list[dict[str, st
                 "Peak MB": f"{row['peak_bytes'] / 1e6:.1f}",
             }
             for row in {row["learner"]: row for row in tables["endless"]}.values()
+        ]
+    if name.startswith("many_classes"):
+        yield [
+            {
+                "Learner": row["learner"],
+                "Input": row["input"] + (", with names" if row["names"] else ""),
+                "Played error": f"{row['played_error']:.1%}",
+                "Last fifth": f"{row['last_fifth']:.1%}",
+                **({"Settings": f"`{row['settings']}`"} if "settings" in row else {}),
+            }
+            for row in tables["results"]
         ]
     if name == "linear":
         yield [

@@ -1,0 +1,115 @@
+"""AutoLearner on Banking77, its calibration, and a class that arrives late."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import hitmiss as hm
+from benchmarks import banking
+from benchmarks.entrants import TABLES, TEXTS
+from benchmarks.harness import Results, Target
+from benchmarks.suites.startup import RELEASE, ROOT, unpack_release
+
+AIMS = {
+    ("vectors", False): 33,
+    ("vectors", True): 18,
+    ("strings", False): 52,
+    ("strings", True): 35,
+}
+BINS, FIRST_ROWS = 10, 200
+SEEDS = range(banking.SHUFFLES)
+_TIMING = """
+import sys, time, numpy as np, hitmiss as hm
+with np.load(sys.argv[1]) as stream:
+    X, y = stream["X"], stream["y"]
+for rows in (100, len(y)):  # the first run compiles
+    before = time.process_time()
+    model = hm.AutoLearner(sorted(set(y.tolist())), seed=0)
+    trace = hm.simulate(model, X[:rows], y[:rows], progress=False)
+print(len(y) / (time.process_time() - before), trace.played_error)
+"""
+
+
+def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
+    bins = np.minimum(confidence * BINS, BINS - 1).astype(int)
+    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(right))
+
+
+def play(data: hm.Dataset, seed: int, names: Sequence[Any] = ()) -> tuple[np.ndarray, float]:
+    """Which rounds were misses, and the calibration error over the second half."""
+    stream, model = data.shuffled(seed), hm.AutoLearner(data.classes, seed=seed)
+    X = stream.X["text"].tolist() if hasattr(stream.X, "columns") else stream.X
+    for name, label in zip(names, data.classes, strict=False):
+        model.learn_label(name, label)
+    half = len(stream) // 2
+    misses = list(hm.simulate(model, X[:half], stream.y[:half], progress=False).missed("played"))
+    confidence, right = [], []
+    for x, label in zip(X[half:], stream.y[half:], strict=True):
+        chances = model.probabilities(x)
+        confidence.append(chances.max())
+        right.append(model.classes[chances.argmax()] == label)
+        decision = model.act(x)
+        model.learn(x, decision, bool(decision.label == label))
+        misses.append(decision.label != label)
+    return np.array(misses), calibration_error(np.array(confidence), np.array(right))
+
+
+def late_recall(data: hm.Dataset, seed: int) -> float:
+    """The share of a class's first rows that are played right, when it is added halfway."""
+    stream, late = data.shuffled(seed), data.classes[seed]
+    first_half = np.arange(len(stream)) < len(stream) // 2
+    before, after = stream.take(first_half & (stream.y != late)), stream.take(~first_half)
+    model = hm.AutoLearner([label for label in data.classes if label != late], seed=seed)
+    hm.simulate(model, before.X, before.y, progress=False)
+    model.add_class(late)
+    played = hm.simulate(model, after.X, after.y, progress=False).played
+    return float(np.mean(played[after.y == late][:FIRST_ROWS] == late))
+
+
+def speeds(stream: hm.Dataset) -> Iterator[banking.Row]:
+    """This checkout and the first release, each in a new interpreter on the same rows."""
+    with tempfile.TemporaryDirectory() as name:
+        file = Path(name, "stream.npz")
+        np.savez(file, X=stream.X, y=stream.y.astype(str))
+        for version, checkout in {"ours": ROOT, RELEASE: unpack_release(Path(name))}.items():
+            printed = subprocess.check_output(
+                [sys.executable, "-c", _TIMING, file],
+                env=os.environ | {"PYTHONPATH": str(checkout / "src"), "OPENBLAS_NUM_THREADS": "1"},
+            )
+            rate, error = map(float, printed.split())
+            yield {"version": version, "rounds_per_second": rate, "played_error": error}
+
+
+def run() -> Results:
+    forms = {"vectors": banking.vectors(), "strings": banking.strings()}
+    targets, results, calibration = [], [], {}
+    for (form, named), aim in AIMS.items():
+        data, names = forms[form]
+        title = f"Banking77, {form}" + (", with names" if named else "")
+        runs = [play(data, seed, names if named else ()) for seed in SEEDS]
+        misses, calibration[title] = zip(*runs, strict=True)
+        results.append(banking.summary("AutoLearner", form, named, misses))
+        targets.append(Target(title, "% played error", 100 * np.mean(misses), aim, "our aim"))
+
+    timed = list(speeds(forms["vectors"][0].shuffled(0)))
+    rates = (row["rounds_per_second"] for row in timed)
+    targets.append(Target("Banking77, vectors", "rounds/s", *rates, RELEASE, 5))
+
+    for data in map(hm.load_dataset, (*TABLES, *TEXTS)):
+        calibration[data.name] = [play(data, seed)[1] for seed in SEEDS]
+    targets += [
+        Target(title, "% calibration error", 100 * np.mean(errors), 5, "our aim")
+        for title, errors in calibration.items()
+    ]
+
+    recalls = [late_recall(hm.load_dataset("pendigits_all"), seed) for seed in SEEDS]
+    title = f"A late digit's first {FIRST_ROWS} rows"
+    targets.append(Target(title, "% recall", 100 * np.mean(recalls), 90, "our aim", 1))
+    late = [{"shuffle": seed, "recall": recall} for seed, recall in enumerate(recalls)]
+    return Results(targets, {"results": results, "speed": timed, "late_class": late})
