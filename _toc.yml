@@ -34,6 +34,7 @@ parts:
     numbered: 1
     chapters:
       - file: notebooks/auto_learner
+      - file: notebooks/many_classes
       - file: notebooks/which_learner
       - file: notebooks/your_data
   - caption: Findings
