@@ -34,7 +34,8 @@ METHODS = {
     "13,083 questions in 77 classes; it and all-MiniLM-L6-v2, which makes the vectors, are "
     "downloaded once. With names, `learn_label` first gets each class's name. Speed is one whole "
     "shuffle on each side, and needs the repository's history. Calibration is the top class's "
-    "expected calibration error, in ten equal bins, over the second half of a stream. Each "
+    "expected calibration error, in ten equal bins, over the second half of a stream: on "
+    "3,000 or more evenly spaced rows, or all of a short one, asked up to 24 rounds early. Each "
     "shuffle holds back another digit of Pendigits until halfway.",
     "many_classes_rivals": "Played error on the same shuffles of Banking77, at the best settings "
     "of a small grid on another shuffle. Rivals get statistics of the whole file: VW and our NumPy "

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ AIMS = {
     ("strings", False): 52,
     ("strings", True): 35,
 }
-BINS, FIRST_ROWS = 10, 200
+BINS, BLOCK, LEAST_ASKED, FIRST_ROWS = 10, 25, 3000, 200
 SEEDS = range(banking.SHUFFLES)
 _TIMING = """
 import sys, time, numpy as np, hitmiss as hm
@@ -47,16 +48,16 @@ def play(data: hm.Dataset, seed: int, names: Sequence[Any] = ()) -> tuple[np.nda
     X = stream.X["text"].tolist() if hasattr(stream.X, "columns") else stream.X
     for name, label in zip(names, data.classes, strict=False):
         model.learn_label(name, label)
-    half = len(stream) // 2
-    misses = list(hm.simulate(model, X[:half], stream.y[:half], progress=False).missed("played"))
-    confidence, right = [], []
-    for x, label in zip(X[half:], stream.y[half:], strict=True):
-        chances = model.probabilities(x)
-        confidence.append(chances.max())
-        right.append(model.classes[chances.argmax()] == label)
-        decision = model.act(x)
-        model.learn(x, decision, bool(decision.label == label))
-        misses.append(decision.label != label)
+    half, misses, confidence, right = len(stream) // 2, [], [], []
+    asked = range(half, len(stream), max(1, half // LEAST_ASKED))
+    # Blocks are several times faster than single rounds, and leave the chances a little stale.
+    for start, stop in pairwise([0, *range(half, len(stream), BLOCK), len(stream)]):
+        for t in filter(asked.__contains__, range(start, stop)):
+            chances = model.probabilities(X[t])
+            confidence.append(chances.max())
+            right.append(model.classes[chances.argmax()] == stream.y[t])
+        trace = hm.simulate(model, X[start:stop], stream.y[start:stop], progress=False)
+        misses.extend(trace.missed("played"))
     return np.array(misses), calibration_error(np.array(confidence), np.array(right))
 
 
