@@ -17,7 +17,8 @@ shuffles that were not used for tuning."""
 METHODS = {
     "arms": "UCB on ten Bernoulli arms, through `simulate_arms`.",
     "boosting": "100 Hoeffding trees on each side, on standardised columns. Ours are tuned for "
-    "each set, as `benchmarks/suites/boosting.py` lists; the defaults are slower.",
+    "each set, as `benchmarks/suites/boosting.py` lists, and the booster whose error is the target "
+    "was chosen on the tuning shuffles. The second table adds our default trees.",
     "comparison": "Played error over one pass, as the mean of five shuffles (fewer for the slowest "
     "peers). AutoLearner gets raw columns and no settings; the others are tuned for each set.",
     "own_parts": "Parts written outside the library, as a reader would write them, against BPA and "
@@ -76,6 +77,18 @@ def _target(target: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _details(name: str, tables: Mapping[str, Any]) -> Iterator[list[dict[str, str]]]:
+    if name == "boosting":
+        yield [
+            {
+                "Data": row["data"],
+                "Learner": row["learner"],
+                "Trees": row["settings"],
+                "Shuffles": str(row["shuffles"]),
+                "Error, last fifth": f"{row['final_error']:.2f}%",
+                "Examples a second": _figure(row["examples_a_second"]),
+            }
+            for row in tables["runs"]
+        ]
     if name == "kernel":
         yield [
             {

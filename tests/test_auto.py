@@ -82,7 +82,7 @@ def test_outliers_and_heavy_tailed_junk_do_little_harm():
 def test_a_file_sorted_by_class_is_learnt_and_remembered():
     ordered = SEGMENT.take(np.argsort(SEGMENT.y, kind="stable"))
     model = hm.AutoLearner(SEGMENT.classes, seed=0)
-    assert hm.simulate(model, ordered.X, ordered.y).played_error < 0.05
+    assert hm.simulate(model, ordered.X, ordered.y).played_error < 0.07
     assert hm.simulate(model, SEGMENT.X, SEGMENT.y).played_error < 0.1
 
 

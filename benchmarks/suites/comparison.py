@@ -16,7 +16,7 @@ from benchmarks.peers import Run
 
 SHUFFLES = 5
 TUNING_SEEDS = {"linear": (1000, 1001), "kernel": (1000,)}
-AIMS = {"pendigits_all": 2.5, "segment": 9.0, "letter": 21.0}
+AIMS = {"pendigits_all": 2.5, "segment": 9.0, "letter": 15.0, "r52": 16.0}
 Row = dict[str, Any]
 
 
@@ -88,7 +88,7 @@ def targets(key: str, rows: list[Row]) -> Iterator[Target]:
     yield Target(name, "% played error", ours, error[best], f"best peer: {best}")
     if key in TEXTS:
         yield Target(name, "% played error", ours, error["BPA"], "tuned BPA")
-    else:
+    if key in AIMS:
         yield Target(name, "% played error", ours, AIMS[key], "our aim")
     if key == "pendigits_all":
         small = error["AutoLearner, budget 500"]

@@ -147,7 +147,7 @@ def test_one_arm(make):
 
 def test_settings_are_kept_fixed_and_checked(make):
     policy = make(n_arms=3, seed=0)
-    assert repr(eval(repr(policy), vars(hm))) == repr(policy)
+    assert repr(eval(repr(policy), vars(hm) | vars(hm.arms.ucb))) == repr(policy)
     for name in inspect.signature(make).parameters:
         with pytest.raises(AttributeError, match="fixed"):
             setattr(policy, name, getattr(policy, name))

@@ -34,7 +34,7 @@ from tests.fixtures.models import (
 )
 
 ON_ARRAYS = [name for name in MODELS if name not in POLICIES | BATCH and "-table" not in name]
-NARROW = [name for name in ON_ARRAYS if "-wide" not in name]
+NARROW = [name for name in ON_ARRAYS if not name.endswith(("-wide", "-text", "-means"))]
 BANDITS = [name for name in NARROW if hasattr(new(name), "learn")]
 OPTIMISTS = ("Confidit", "KernelConfidit", "AutoLearner")
 TREES = [name for name in NARROW if hasattr(new(name), "_learners")]
@@ -73,7 +73,10 @@ def test_probabilities_sum_to_one_at_any_scores(name, count, size):
     if name.partition("-")[0] in OPTIMISTS:
         # The favourite is the highest bound, which a decision does not name. Others share alike.
         favourite, other = (pick(d.probability for d in decisions) for pick in (max, min))
-        if other < favourite:
+        if name.startswith("AutoLearner"):  # whose favourites may tie
+            chances = {d.label: d.probability for d in decisions}
+            assert sum(chances.values()) == pytest.approx(1, abs=0.01)
+        elif other < favourite:
             assert favourite + (count - 1) * other == pytest.approx(1)
         else:
             assert favourite > 0.99

@@ -40,7 +40,8 @@ def load_dataset(name: str) -> Dataset:
     - Generated with seed 0: ``synsep``, ``synnonsep``.
     - Downloaded once: ``banking77`` (raw text), ``rcv1``, and ``openml:`` with a number or a name.
 
-    >>> load_dataset("pendigits")
+    >>> import hitmiss as hm
+    >>> hm.load_dataset("pendigits")
     <Dataset Pendigits: 7,494 rows, 16 features, 10 classes>
     """
     if isinstance(name, str) and name.startswith("openml:"):

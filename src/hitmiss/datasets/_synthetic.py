@@ -20,7 +20,8 @@ def make_synsep(rows: int = 100_000, *, seed: int = 0) -> Dataset:
     Each topic owns 20 to 40 of the first 120 words. A document has its topic's words, less 5,
     and 20 of the other 280 (Kakade, Shalev-Shwartz and Tewari, 2008).
 
-    >>> make_synsep(1000, seed=0)
+    >>> import hitmiss as hm
+    >>> hm.make_synsep(1000, seed=0)
     <Dataset SynSep: 1,000 rows, 400 features, 9 classes>
     """
     rows, random = whole_number("rows", rows, at_least=1), generator(seed, "synsep")

@@ -90,10 +90,11 @@ def read_table(
         log: Takes the line that says how each column was read. None drops it.
 
     >>> import pathlib, tempfile
+    >>> import hitmiss as hm
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "pets.csv")
     ...     _ = path.write_text("Weight;Pet\\n4,5;cat\\n30;dog\\n")
-    ...     data = read_table(path, label="pet", log=None)
+    ...     data = hm.read_table(path, label="pet", log=None)
     >>> data.X.tolist(), data.classes
     ([[4.5], [30.0]], ('cat', 'dog'))
     """
