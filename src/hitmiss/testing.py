@@ -20,10 +20,8 @@ from scipy import sparse
 from scipy.stats import binomtest
 
 from hitmiss.classify.classifier import as_learner
+from hitmiss.core import Floats, Ints, Trace, simulate
 from hitmiss.core._checks import one_of
-from hitmiss.core._simulate import simulate
-from hitmiss.core._trace import Trace
-from hitmiss.core._types import Floats, Ints
 
 __all__ = ["CHECKS", "check_learner"]
 

@@ -7,9 +7,8 @@ import numpy as np
 
 from hitmiss._native.compiler import jit
 from hitmiss._native.fastmath import dot, largest, lowest
+from hitmiss.core import Floats, Row
 from hitmiss.core._memory import enlarged
-from hitmiss.core._rows import Row
-from hitmiss.core._types import Floats
 from hitmiss.spaces import SecondOrder
 from hitmiss.spaces.budgeted import BasisSpace
 

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from hitmiss.core import Floats, Trace
 from hitmiss.core._checks import flag, number
-from hitmiss.core._trace import Trace
-from hitmiss.core._types import Floats
 from hitmiss.datasets import Dataset
 from hitmiss.theory._played import checked_weights, examples, played_problem, row_norms
 

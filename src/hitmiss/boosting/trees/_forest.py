@@ -19,9 +19,8 @@ from hitmiss.boosting.trees._leaves import (
     prefetch_weights,
 )
 from hitmiss.boosting.weak import NEGLIGIBLE
+from hitmiss.core import Random, Row
 from hitmiss.core._memory import enlarged
-from hitmiss.core._random import Random
-from hitmiss.core._rows import Row
 from hitmiss.core._schema import Schema
 from hitmiss.core._types import Floats, Ints, Scratch
 

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hitmiss.boosting.weak import NEGLIGIBLE
+from hitmiss.core import Floats, Ints, Row
 from hitmiss.core._labels import unknown_label
-from hitmiss.core._rows import Row
 from hitmiss.core._schema import Schema
-from hitmiss.core._types import Floats, Ints
 
 
 class PlugIns(NamedTuple):
