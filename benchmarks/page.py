@@ -56,8 +56,6 @@ def render(recorded: Mapping[str, Any]) -> str:
             f"{METHODS[name]} Measured on {machine['date']}: {machine['processor']}, "
             f"{machine['system']}, Python {machine['versions']['python']}.",
         ]
-        if "note" in suite:
-            sections.append(suite["note"])
         tables = [list(map(_target, suite["targets"])), *_details(name, suite["tables"])]
         sections += [_table(rows) for rows in tables if rows]
     return "\n\n".join(sections) + "\n"
