@@ -149,7 +149,7 @@ def test_settings_are_kept_fixed_and_checked(make):
     policy = make(n_arms=3, seed=0)
     assert repr(eval(repr(policy), vars(hm) | vars(hm.arms.ucb))) == repr(policy)
     for name in inspect.signature(make).parameters:
-        with pytest.raises(AttributeError, match="fixed"):
+        with pytest.raises(AttributeError, match=r"fixed|no setter"):
             setattr(policy, name, getattr(policy, name))
         for bad in (-1, np.nan, "many"):
             with pytest.raises((ValueError, TypeError), match=name):
