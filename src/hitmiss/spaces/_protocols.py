@@ -65,7 +65,7 @@ class SecondOrder(Space):
 
     @abstractmethod
     def variance(self, k: int, x: Row) -> float:
-        """How unsure class k's score is: xᵀ A_k⁻¹ x, in a ridge regression."""
+        """How unsure class k's score is: x · A_k⁻¹ x, in a ridge regression."""
 
     def variances(self, x: Row, out: Floats) -> None:
         """Write every class's `variance`."""
