@@ -1,4 +1,4 @@
-"""Inner loops, written so that the compiler can vectorise them and the processor read ahead.
+"""Inner loops, written so that the compiler can vectorise them.
 
 A function with a compiled form says in plain Python what it does. Those that work in lanes take
 only contiguous arrays.
@@ -10,8 +10,6 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from hitmiss._native.compiler import REORDERED, compiled_form_of, jitable
@@ -21,7 +19,6 @@ _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in a float's lowest bits
 _TAYLOR = tuple((-1.0) ** n / math.factorial(n) for n in range(13))
 _FAR = 230.0
-_LINE_BYTES = 64
 
 
 def decay(r: float) -> float:
@@ -77,29 +74,13 @@ def add_multiple(total: Any, step: float, vector: Any) -> None:
         total[j] += step * vector[j]
 
 
-def _bitcast(source: Any, target: Any) -> Any:
-    """Quicker to compile than NumPy's ``view``."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], context.get_value_type(target))
-
-    return intrinsic(lambda context, value: (target(source), generate))
-
-
-_as_bits, _from_bits = _bitcast(types.float64, types.int64), _bitcast(types.int64, types.float64)
-
-
+@jitable(fastmath=True)
 def largest_where(values: Any, signs: Any) -> float:
     """The largest of some non-negative numbers among those whose sign is positive, or 0."""
-    return float(np.max(values, initial=0.0, where=signs[: len(values)] > 0.0))
-
-
-@compiled_form_of(largest_where)
-def _largest_by_bits(values: Any, signs: Any) -> float:
-    best = 0
-    for i in range(len(values)):  # as integers they sort alike, and the loop can be vectorised
-        best = max(best, _as_bits(values[i]) * (signs[i] > 0.0))
-    return _from_bits(best)
+    best = 0.0
+    for i in range(len(values)):
+        best = max(best, values[i] * (signs[i] > 0.0))
+    return best
 
 
 def largest(values: Any) -> float:
@@ -107,66 +88,21 @@ def largest(values: Any) -> float:
     return largest_where(values, values)
 
 
-def lowest(values: Any) -> int:
-    """The position of the smallest value."""
-    best = 0
-    for i in range(len(values)):
-        if values[i] < values[best]:
-            best = i
-    return best
-
-
 def highest(values: Any) -> int:
     """The position of the first largest value."""
-    best = 0
-    for i in range(len(values)):
-        if values[i] > values[best]:
-            best = i
-    return best
-
-
-def prefetch(vector: Any) -> None:
-    """Start loading a contiguous array into the cache, which changes no result."""
-
-
-@intrinsic
-def _prefetch_byte(context: Any, vector: Any, offset: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        address = builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [arguments[1]])
-        shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        for_reading, keep_close, as_data = (cgutils.int32_t(n) for n in (0, 3, 1))
-        builder.call(function, [address, for_reading, keep_close, as_data])
-        return context.get_dummy_value()
-
-    return types.none(vector, types.intp), generate
-
-
-@compiled_form_of(prefetch, forceinline=True)
-def _each_line(vector: Any) -> None:
-    for offset in range(0, vector.nbytes + _LINE_BYTES - 8, _LINE_BYTES):
-        _prefetch_byte(vector, offset)  # type: ignore[call-arg]
+    return values.argmax()
 
 
 def apply_kernel(kernel: Any, squared_distances: Any) -> None:
     """Replace each squared distance with the kernel's value."""
-    squared_distances[:] = [kernel.of_distance(squared) for squared in squared_distances]
+    for i in range(len(squared_distances)):
+        squared_distances[i] = kernel.of_distance(squared_distances[i])
 
 
 def measure_and_apply(kernel: Any, points: Any, query: Any, out: Any) -> None:
     """Write the kernel's value between the query and each of the first columns of ``points``."""
     out[:] = ((points[:, : len(out)] - query[:, None]) ** 2).sum(axis=0)
     apply_kernel(kernel, out)
-
-
-@compiled_form_of(apply_kernel)
-def _apply_in_lanes(kernel: Any, squared_distances: Any) -> None:
-    whole = len(squared_distances) // LANES * LANES
-    for i in range(0, whole, LANES):
-        store(squared_distances, i, kernel.of_distance(load(squared_distances, i)))
-    for i in range(whole, len(squared_distances)):
-        squared_distances[i] = kernel.of_distance(squared_distances[i])
 
 
 @compiled_form_of(measure_and_apply)

@@ -45,9 +45,7 @@ class Experts(NamedTuple):
 
     def follow_one(self, votes: Ints, s: Floats, random: Random) -> int:
         """Hedge: the label of an expert drawn with a chance proportional to exp(-loss)."""
-        least, total = math.inf, 0.0
-        for loss in self.losses:
-            least = min(least, loss)
+        least, total = self.losses[self.losses.argmin()], 0.0
         for loss in self.losses:
             total += math.exp(least - loss)
         remaining = random.uniform() * total

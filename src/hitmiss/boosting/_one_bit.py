@@ -49,14 +49,12 @@ class OneBit(NamedTuple):
 @jit
 def _average_rows(matrix: Floats, loss: Floats, clip: float, costs: Floats) -> float:
     """Write the clipped sum over r of (1 - loss[r]) matrix[r], and return its least entry."""
-    least = clip
     for k in range(len(costs)):
         total = 0.0
         for r in range(len(costs)):
             total += (1.0 - loss[r]) * matrix[r, k]
         costs[k] = min(max(total, -clip), clip)
-        least = min(least, costs[k])
-    return least
+    return costs[costs.argmin()]
 
 
 def one_bit(rho: float, clip: float, classes: int) -> OneBit:

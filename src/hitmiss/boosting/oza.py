@@ -22,9 +22,8 @@ class OzaRule(NamedTuple):
 
     def learn_label(self, learners: Any, x: Row, votes: Ints, label: int, random: Random) -> float:
         weigh_votes(votes, self.totals, self.s)
-        loss, weight, totals = 0.0, 1.0, self.totals
-        for score in self.s:
-            loss = 1.0 if score > self.s[label] else loss
+        loss = 1.0 if self.s[self.s.argmax()] > self.s[label] else 0.0
+        weight, totals = 1.0, self.totals
         for i in range(len(votes)):
             copies = poisson(weight, random)
             learners.teach(i, label, copies)

@@ -32,8 +32,7 @@ class DensePrototypes(NamedTuple):
         x.unscatter(self.query)
 
     def distances_from(self, query: Floats, out: Floats) -> None:
-        for i in range(len(out)):
-            out[i] = 0.0
+        out.fill(0.0)
         width = len(query)
         grouped = width - width % 4
         for j in range(0, grouped, 4):  # four features a pass saves reloading the sums
@@ -53,14 +52,11 @@ class DensePrototypes(NamedTuple):
             self.points[j, slot] += part * (self.points[j, other] - self.points[j, slot])
             self.query[j] = self.points[j, slot]
         self.distances_from(self.query, out)
-        for j in range(len(self.query)):
-            self.query[j] = 0.0
+        self.query.fill(0.0)
 
     def put(self, slot: int, x: Row) -> None:
-        for j in range(len(self.query)):
-            self.points[j, slot] = 0.0
-        for i in range(len(x.indices)):
-            self.points[x.indices[i], slot] = x.values[i]
+        self.points[:, slot].fill(0.0)
+        x.scatter(self.points[:, slot])
 
     def move(self, source: int, slot: int) -> None:
         for j in range(len(self.query)):

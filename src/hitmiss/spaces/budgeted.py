@@ -8,7 +8,7 @@ import numpy as np
 
 from hitmiss._native.binding import bound
 from hitmiss._native.compiler import jit
-from hitmiss._native.fastmath import aligned_zeros, dot, lowest
+from hitmiss._native.fastmath import add_multiple, aligned_zeros, dot
 from hitmiss.core import Floats, Ints, Row, Scratch, appended, check_memory, enlarged, whole_number
 from hitmiss.spaces import FirstOrder
 from hitmiss.spaces._prototypes import no_dense_prototypes
@@ -52,12 +52,9 @@ class Basis(NamedTuple):
         """Add the example last scored, with the coefficient 0."""
         n, scale = self.held[0], 1.0 / math.sqrt(self.variance() + ridge)
         new = self.factor[n]
-        for j in range(n):
-            new[j] = 0.0
+        new[:n].fill(0.0)
         for i in range(n):
-            row, step = self.factor[i], scale * self.work[i]
-            for j in range(i + 1):
-                new[j] -= step * row[j]
+            add_multiple(new, -scale * self.work[i], self.factor[i, : i + 1])
         new[n], self.slots[n], self.coefficients[n] = scale, slot, 0.0
         self.held[0] += 1
 
@@ -66,8 +63,7 @@ class Basis(NamedTuple):
         last = self.held[0] - 1
         row = self.factor[last]
         step = (coefficient - self.coefficients[last]) / row[last]
-        for j in range(last + 1):
-            self.coefficients[j] += step * row[j]
+        add_multiple(self.coefficients, step, row[: last + 1])
 
     def fit_last(self, target: float) -> None:
         """Solve the regression again, now that the prototype just appended has this target."""
@@ -160,7 +156,7 @@ class BasisSpace(FirstOrder):
         self.basis(k).precisions(damage)
         for i in range(len(damage)):
             damage[i] = self.coefficients[k, i] ** 2 / damage[i]
-        self.evict(k, lowest(damage))
+        self.evict(k, int(damage.argmin()))
 
     def shrink(self, factor: float) -> None:
         for k in range(len(self.counts)):

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from hitmiss._native.fastmath import aligned_zeros, dot, lowest
+from hitmiss._native.fastmath import aligned_zeros, dot
 from hitmiss.core import Floats, Ints, Row, Scratch, enlarged
 from hitmiss.spaces import FirstOrder
 from hitmiss.spaces._prototypes import no_dense_prototypes, no_sparse_prototypes
@@ -51,7 +51,7 @@ class KernelSpace(FirstOrder):
         """Drop the oldest prototype of class k, or of `ANY_CLASS`, if there are too many."""
         start, stop = (0, self.size()) if k == ANY_CLASS else (self.starts[k], self.starts[k + 1])
         if stop - start > horizon:
-            self.close_slot(start + lowest(self.births[start:stop]))
+            self.close_slot(start + int(self.births[start:stop].argmin()))
 
     def open_slot(self, k: int) -> int:
         """Make room at the end of class k: each later class moves its first to its own end."""

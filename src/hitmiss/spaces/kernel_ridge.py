@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from hitmiss._native.fastmath import largest, lowest
+from hitmiss._native.fastmath import largest
 from hitmiss.core import Floats, Row, enlarged, jit
 from hitmiss.spaces import SecondOrder
 from hitmiss.spaces.budgeted import BasisSpace
@@ -67,7 +67,7 @@ class KernelRidge(SecondOrder):
             mass, unspanned = self.masses[basis.slots[i]], 1.0 / damage[i]
             surprise = basis.coefficients[i] * unspanned  # its leave-one-out residual
             damage[i] = mass * (surprise**2 + _COVERAGE * (unspanned - self.ridge / mass))
-        return lowest(damage)
+        return int(damage.argmin())
 
     def partner(self, k: int, evicted: int) -> int:
         """The prototype with the largest part in the projection of the one just evicted."""
@@ -76,7 +76,7 @@ class KernelRidge(SecondOrder):
         for i in range(len(negated_parts)):
             if self.targets[basis.slots[i]] * self.targets[evicted] <= 0.0:
                 negated_parts[i] *= _OPPOSED
-        return lowest(negated_parts)
+        return int(negated_parts.argmin())
 
     def merge(self, k: int, i: int, evicted: int) -> None:
         """Replace prototype i by its mean with an evicted one, in place and in target."""

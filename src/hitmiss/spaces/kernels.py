@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hitmiss._native.cache import is_built_in
-from hitmiss._native.fastmath import decay
+from hitmiss._native.fastmath import apply_kernel, decay
 from hitmiss._native.parts import Part
 from hitmiss.core import Floats, Matrix, Row, number
 
@@ -110,8 +110,7 @@ class ByDistance(NamedTuple):
 
     def similarities(self, prototypes: Any, x: Row, out: Floats) -> None:
         prototypes.squared_distances(x, out)
-        for i in range(len(out)):
-            out[i] = self.kernel.of_distance(out[i])
+        apply_kernel(self.kernel, out)
 
     def diagonal(self, x: Row) -> float:
         return self.kernel.of_distance(0.0)

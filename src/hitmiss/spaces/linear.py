@@ -6,13 +6,11 @@ from typing import Self
 import numpy as np
 
 from hitmiss._native.compiler import compiled_form_of
-from hitmiss._native.fastmath import prefetch
+from hitmiss._native.fastmath import add_multiple
 from hitmiss.core import Floats, Row, appended, check_memory, enlarged
 from hitmiss.spaces import FirstOrder
 
 __all__ = ["LinearSpace"]
-
-_FITS_IN_CACHE = 2**16  # weights
 
 
 class LinearSpace(FirstOrder):
@@ -54,12 +52,8 @@ def _multiply(w: Floats, x: Row, out: Floats) -> None:
 
 @compiled_form_of(_multiply)
 def _multiply_in_fours(w: Floats, x: Row, out: Floats) -> None:
-    for k in range(len(out)):
-        out[k] = 0.0
+    out.fill(0.0)
     j, v = x.indices.view(np.uint32), x.values
-    if w.size > _FITS_IN_CACHE:
-        for feature in j:
-            prefetch(w[feature])
     grouped = len(j) - len(j) % 4
     for i in range(0, grouped, 4):  # four features a pass, to save reloading the sums
         a, b, c, d = w[j[i]], w[j[i + 1]], w[j[i + 2]], w[j[i + 3]]
@@ -67,6 +61,4 @@ def _multiply_in_fours(w: Floats, x: Row, out: Floats) -> None:
         for k in range(len(out)):
             out[k] = out[k] + p * a[k] + q * b[k] + r * c[k] + s * d[k]
     for i in range(grouped, len(j)):
-        a, p = w[j[i]], v[i]
-        for k in range(len(out)):
-            out[k] += p * a[k]
+        add_multiple(out, v[i], w[j[i]])

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from hitmiss._native.fastmath import dot
+from hitmiss._native.fastmath import add_multiple, dot
 from hitmiss.core import Floats, Row, Scratch, appended, check_memory, enlarged, jitable
 from hitmiss.spaces import SecondOrder
 from hitmiss.spaces.linear import LinearSpace
@@ -30,14 +30,11 @@ class FullRidge(LinearSpace, SecondOrder):
 
     def variance(self, k: int, x: Row) -> float:
         f = self.projected  # Uᵀx
-        for j in range(len(f)):
-            f[j] = 0.0
+        f.fill(0.0)
         for i in range(len(x.indices)):
             first, value = x.indices[i], x.values[i]
             if value != 0.0:
-                row, part = self.factors[k, first, first:], f[first:]
-                for j in range(len(row)):
-                    part[j] += value * row[j]
+                add_multiple(f[first:], value, self.factors[k, first, first:])
         for j in range(len(f)):
             self.gains[j] = self.diagonals[k, j] * f[j]
         return dot(self.gains, f)
@@ -105,12 +102,9 @@ class DiagonalRidge(LinearSpace, SecondOrder):
         return total
 
     def variances(self, x: Row, out: Floats) -> None:
-        for k in range(len(out)):
-            out[k] = 0.0
+        out.fill(0.0)
         for i in range(len(x.indices)):
-            inverses, square = self.inverses[x.indices[i]], x.values[i] ** 2
-            for k in range(len(out)):
-                out[k] += square * inverses[k]
+            add_multiple(out, x.values[i] ** 2, self.inverses[x.indices[i]])
 
     def regress(self, k: int, target: float, x: Row, weight: float = 1.0) -> None:
         for i in range(len(x.indices)):

@@ -16,7 +16,6 @@ from hitmiss.core._schema import Schema
 MOST_FOREST_BYTES = 2**30
 MOST_CATEGORIES = 256
 _LEAF = -1
-_AHEAD = 2  # trees
 _FEATURE, _NEXT = range(2)  # Forest.nodes; next is a leaf's place in the pool, or a first child
 _SIZE, _FAVOURITE, _NODE, _MAJORITY, _BAYES = range(5)  # the columns of Forest.trees
 Setting = float | tuple[float, float]
@@ -114,30 +113,47 @@ class Forest(NamedTuple):
 
     def read(self, x: Row) -> None:
         """Take an example and ask no tree. Only a tree that has voted on it can be taught."""
-        for j in range(len(self.x)):
-            self.x[j] = 0.0
+        self.x.fill(0.0)
         x.scatter(self.x)
 
     def load(self, x: Row) -> None:
         self.read(x)
-        # The leaves outgrow the processor's cache, so each is prefetched ahead of its turn.
-        count = len(self.votes)
-        for i in range(count):
-            _descend(self, i)
-            _leaves.prefetch_weights(self.leaves, _leaf_of(self, i))
-        for i in range(count):
-            if i + _AHEAD < count:
-                _leaves.prefetch_moments(self.leaves, _leaf_of(self, i + _AHEAD))
-            self.votes[i] = _vote(self, i)
+        for i in range(len(self.votes)):
+            self.votes[i] = self.vote(i)
 
+    @inlined
     def vote(self, i: int) -> int:
-        _descend(self, i)
-        return _vote(self, i)
+        """Follow the example to its leaf, and ask whichever predictor has done better there."""
+        tree, leaves, x, scores, node = self.trees[i], self.leaves, self.x, self.class_scores, i
+        numeric = leaves.ranges.shape[2]
+        while self.nodes[node, _FEATURE] != _LEAF:
+            feature, value = self.nodes[node, _FEATURE], self.values[node]
+            passes = x[feature] <= value if feature < numeric else x[feature] == value
+            node = self.nodes[node, _NEXT] + (0 if passes else 1)
+        tree[_NODE], leaf = node, self.nodes[node, _NEXT]
+        for k in range(len(scores)):
+            scores[k] = leaves.inherited[leaf, k] + leaves.weights[leaf, k]
+        tree[_MAJORITY] = tree[_BAYES] = _first_best(scores, tree[_FAVOURITE])
+        if self.naive_bayes and leaves.tallies[leaf, TOTAL] > 0.0:
+            _leaves.naive_bayes(leaves, leaf, x, scores)
+            tree[_BAYES] = _first_best(scores, tree[_FAVOURITE])
+        return tree[_BAYES] if leaves.tallies[leaf, BAYES_LEAD] >= 0.0 else tree[_MAJORITY]
 
     def teach(self, i: int, label: int, weight: float) -> None:
         self.weights[i] = weight
-        if weight >= NEGLIGIBLE:
-            _learn(self, i, label, weight)
+        if weight < NEGLIGIBLE:
+            return
+        tree, leaf = self.trees[i], self.nodes[self.trees[i, _NODE], _NEXT]
+        tallies = self.leaves.tallies[leaf]
+        tallies[BAYES_LEAD] += weight * (int(tree[_BAYES] == label) - int(tree[_MAJORITY] == label))
+        _leaves.observe(self.leaves, leaf, self.x, label, weight)
+        # Hoeffding's inequality for a weighted mean counts this many examples, at any scale.
+        n = tallies[TOTAL] ** 2 / tallies[SQUARES]
+        tallies[LAST_TRY] = min(tallies[LAST_TRY], n)
+        due = n + 1e-6 >= tallies[LAST_TRY] + self.settings[i, 0]
+        if due and tree[_SIZE] < self.max_leaves and self.used[0] < self.used[1]:
+            tallies[LAST_TRY] = n
+            _try_split(self, i, leaf, n)
 
     def has_room(self, additions: int, x: Any) -> bool:
         """Whether every tree could split once more before the pool has to grow."""
@@ -197,36 +213,6 @@ def _first_best(scores: Floats, favourite: int) -> int:
     return best
 
 
-@inlined
-def _leaf_of(forest: Forest, i: int) -> int:
-    return forest.nodes[forest.trees[i, _NODE], _NEXT]
-
-
-@inlined
-def _descend(forest: Forest, i: int) -> None:
-    """Follow the example to its leaf."""
-    leaves, x, node = forest.leaves, forest.x, i
-    while forest.nodes[node, _FEATURE] != _LEAF:
-        feature, value = forest.nodes[node, _FEATURE], forest.values[node]
-        passes = x[feature] <= value if feature < leaves.ranges.shape[2] else x[feature] == value
-        node = forest.nodes[node, _NEXT] + (0 if passes else 1)
-    forest.trees[i, _NODE] = node
-
-
-@inlined
-def _vote(forest: Forest, i: int) -> int:
-    """Ask whichever predictor has done better at the example's leaf."""
-    tree, leaves, x, scores = forest.trees[i], forest.leaves, forest.x, forest.class_scores
-    leaf = _leaf_of(forest, i)
-    for k in range(len(scores)):
-        scores[k] = leaves.inherited[leaf, k] + leaves.weights[leaf, k]
-    tree[_MAJORITY] = tree[_BAYES] = _first_best(scores, tree[_FAVOURITE])
-    if forest.naive_bayes and leaves.tallies[leaf, TOTAL] > 0.0:
-        _leaves.naive_bayes(leaves, leaf, x, scores)
-        tree[_BAYES] = _first_best(scores, tree[_FAVOURITE])
-    return tree[_BAYES] if leaves.tallies[leaf, BAYES_LEAD] >= 0.0 else tree[_MAJORITY]
-
-
 def probabilities(forest: Forest) -> Floats:
     """What a forest of one tree believes about the example that it last polled."""
     leaves, leaf = forest.leaves, forest.nodes[forest.trees[0, _NODE], _NEXT]
@@ -234,22 +220,6 @@ def probabilities(forest: Forest) -> Floats:
     if forest.naive_bayes and tallies[TOTAL] > 0 and tallies[BAYES_LEAD] >= 0:
         weights = np.exp(forest.class_scores - forest.class_scores.max())
     return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
-
-
-@inlined
-def _learn(forest: Forest, i: int, label: int, weight: float) -> None:
-    tree, leaves = forest.trees[i], forest.leaves
-    leaf = _leaf_of(forest, i)
-    tallies = leaves.tallies[leaf]
-    tallies[BAYES_LEAD] += weight * (int(tree[_BAYES] == label) - int(tree[_MAJORITY] == label))
-    _leaves.observe(leaves, leaf, forest.x, label, weight)
-    # Hoeffding's inequality for a weighted mean counts this many examples, at any scale.
-    n = tallies[TOTAL] ** 2 / tallies[SQUARES]
-    tallies[LAST_TRY] = min(tallies[LAST_TRY], n)
-    due = n + 1e-6 >= tallies[LAST_TRY] + forest.settings[i, 0]
-    if due and tree[_SIZE] < forest.max_leaves and forest.used[0] < forest.used[1]:
-        tallies[LAST_TRY] = n
-        _try_split(forest, i, leaf, n)
 
 
 def _try_split(forest: Forest, i: int, leaf: int, n: float) -> None:

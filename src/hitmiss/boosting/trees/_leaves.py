@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from hitmiss._native.compiler import REORDERED, jitable
-from hitmiss._native.fastmath import prefetch
 from hitmiss.core import Floats, Ints
 
 TOTAL, SQUARES, LAST_TRY, BAYES_LEAD = range(4)  # the columns of Leaves.tallies
@@ -67,28 +66,10 @@ class Leaves(NamedTuple):
         for k in range(len(passing)):
             self.inherited[leaf, k] = passing[k]
             self.inherited[sibling, k] = max(0.0, self.weights[leaf, k] - passing[k])
-            self.weights[leaf, k] = 0.0
-            for j in range(self.ranges.shape[2]):
-                self.moments[leaf, k, 0, j] = self.moments[leaf, k, 1, j] = 0.0
-            for category in range(self.counts.shape[1]):
-                self.counts[leaf, category, k] = 0.0
-        for column in range(self.tallies.shape[1]):
-            self.tallies[leaf, column] = 0.0
-
-
-@inlined
-def prefetch_weights(leaves: Leaves, leaf: int) -> None:
-    prefetch(leaves.inherited[leaf])
-    prefetch(leaves.weights[leaf])
-    prefetch(leaves.tallies[leaf])
-
-
-@inlined
-def prefetch_moments(leaves: Leaves, leaf: int) -> None:
-    prefetch(leaves.ranges[leaf])
-    for k in range(leaves.weights.shape[1]):
-        if leaves.weights[leaf, k] > 0.0:
-            prefetch(leaves.moments[leaf, k])
+        self.weights[leaf].fill(0.0)
+        self.tallies[leaf].fill(0.0)
+        self.moments[leaf].fill(0.0)
+        self.counts[leaf].fill(0.0)
 
 
 @inlined
@@ -154,10 +135,7 @@ def naive_bayes(leaves: Leaves, leaf: int, x: Floats, scores: Floats) -> None:
 
 def information_gain(weights: Floats, passing: Floats) -> float:
     """The fall in entropy, in nats, from dividing class weights; zero if one side is tiny."""
-    total = passed = gain = 0.0
-    for k in range(len(weights)):
-        total += weights[k]
-        passed += passing[k]
+    total, passed, gain = weights.sum(), passing.sum(), 0.0
     if min(passed, total - passed) < _SMALLEST_BRANCH * total:
         return 0.0
     for k in range(len(weights)):

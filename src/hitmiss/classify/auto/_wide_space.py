@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from hitmiss._native.fastmath import add_multiple, prefetch
+from hitmiss._native.fastmath import add_multiple
 from hitmiss.core import Floats, Random, Row, Scratch, appended, check_memory
 from hitmiss.spaces.linear import LinearSpace
 
@@ -38,9 +38,6 @@ class WideSpace(LinearSpace):
         total = 0.0
         for i in range(len(x.values)):
             j = x.indices[i]
-            prefetch(self.weights[j])
-            prefetch(self.uncertainties[j])
-            prefetch(self.profiles[j])
             self.unit[i] = math.copysign(math.log1p(abs(x.values[i])), x.values[i])
             if len(self.seen):  # a rare feature counts for more
                 self.unit[i] *= math.sqrt(math.log((self.seen[-1] + 2.0) / (self.seen[j] + 1.0)))
