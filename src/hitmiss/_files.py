@@ -60,23 +60,13 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-_inputs: ContextVar[dict[str, str] | None] = ContextVar("inputs", default=None)
+# During a run of a sweep: the checksum of each file that it has read.
+INPUTS: ContextVar[dict[str, str] | None] = ContextVar("inputs", default=None)
 
 
 def note_input(path: Path, content: bytes) -> None:
-    if (inputs := _inputs.get()) is not None:
+    if (inputs := INPUTS.get()) is not None:
         inputs[str(path.absolute())] = hashlib.sha256(content).hexdigest()
-
-
-@contextmanager
-def watching() -> Iterator[dict[str, str]]:
-    """Collect the checksum of each file that is noted inside the block."""
-    inputs: dict[str, str] = {}
-    token = _inputs.set(inputs)
-    try:
-        yield inputs
-    finally:
-        _inputs.reset(token)
 
 
 def checksums(paths: Iterable[str | Path]) -> dict[str, str | None]:

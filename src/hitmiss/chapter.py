@@ -26,7 +26,7 @@ from hitmiss._book.outputs import CAPTION, NARROW_KEY, display, picture, png, re
 from hitmiss._book.parameters import declarations
 from hitmiss._book.scorecard import CLAIM_KEY, VERDICTS, markdown_table
 from hitmiss._files import project_root, reading
-from hitmiss.core import one_of, printable
+from hitmiss.core import explained, one_of, printable
 from hitmiss.datasets import Dataset, read_table
 from hitmiss.experiments._by_name import learner_named
 from hitmiss.experiments._replay import prepared
@@ -91,10 +91,8 @@ class Contest:
             name, make = learner_named(own)
             self.guests["Your " + re.sub(r"^.*:(?=\w+(\(|$))|\(.*", "", name)] = make
         if file := namespace["file"]:
-            try:
+            with explained("read_options must be a JSON object", ValueError, TypeError):
                 options = {**json.loads(namespace["read_options"])}
-            except (TypeError, ValueError) as error:
-                raise ValueError(f"read_options must be a JSON object: {error}") from None
             options["log"] = lambda line: say(f"> {literal(line)}")
             data = read_table(file, namespace["label"] or None, **options)
             self.data, self._replaced = replace(data, name="Your data"), stand_in_for

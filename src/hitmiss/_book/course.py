@@ -21,6 +21,7 @@ from hitmiss._book.plan import parts
 from hitmiss._book.scorecard import title
 from hitmiss._book.slides import write_decks
 from hitmiss._files import PACKAGE, project_root, read_toml
+from hitmiss.core import explained
 
 _FOLDERS = ("student", "instructor", "slides", "book", "nbgrader")
 _GENERATED = re.compile(r"(<!-- .* -->\s*)+")
@@ -134,10 +135,8 @@ def write_student_zip(root: Path, folder: Path) -> Path:
 
 def worksheet(name: str, notebook: Any, marks_file: Path) -> Any:
     """A chapter's exercises and problems without its experiments, so that marking is quick."""
-    try:
+    with explained(f"{marks_file} is not valid TOML"):
         marks = read_toml(marks_file) if marks_file.exists() else {}
-    except ValueError as error:
-        raise ValueError(f"{marks_file} is not valid TOML: {error}") from None
     tasks: list[dict[str, str]] = []
     for cell in notebook.cells:
         if found := _TASK.match(cell.source):

@@ -10,7 +10,9 @@ import yaml
 
 from hitmiss._book.cells import parameters_cell
 from hitmiss._book.parameters import declarations, with_values
-from hitmiss.core._checks import one_of
+from hitmiss.core import explained, one_of
+
+_NOT_A_NOTEBOOK = (AttributeError, TypeError, nbformat.ValidationError)
 
 
 def parts(root: Path) -> dict[str, list[str]]:
@@ -48,10 +50,8 @@ def plan(root: Path, names: Sequence[str], given: Mapping[str, str], quick: bool
     for parameter in given:
         one_of("parameter", parameter, known)
     for name, notebook in notebooks.items():
-        try:
+        with explained(name):
             _write_in(notebook, given, quick)
-        except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
     return notebooks
 
 
@@ -67,10 +67,8 @@ def _located(name: str, folder: Path) -> Path:
 
 
 def _opened(path: Path, own: bool) -> Any:
-    try:
+    with explained(f"{path} is not a Jupyter notebook", ValueError, *_NOT_A_NOTEBOOK):
         notebook = nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a Jupyter notebook: {error}") from None
     if own:
         # It runs where hitmiss is installed, whichever kernel last saved it.
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

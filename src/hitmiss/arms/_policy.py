@@ -8,7 +8,7 @@ import numpy as np
 
 from hitmiss._native.binding import machine_code
 from hitmiss.core import Floats, Random, appended, jit
-from hitmiss.core._checks import number, subset, whole_number
+from hitmiss.core._checks import number, reward_within, subset, whole_number
 from hitmiss.core._model import Model, setting
 from hitmiss.core._random import PythonRandom, seeded
 
@@ -109,10 +109,8 @@ class Policy(Model):
         return whole_number("arm", arm, at_least=0, at_most=self.n_arms - 1)
 
     def _checked(self, arm: Any, reward: Any) -> tuple[int, float]:
-        low, high = self.reward_range
-        reward = float(reward) if isinstance(reward, bool | np.bool_) else reward
-        k = self._checked_arm(arm)
-        return k, number("reward", reward, at_least=max(low, -LARGEST), at_most=min(high, LARGEST))
+        k, (low, high) = self._checked_arm(arm), self.reward_range
+        return k, reward_within("reward", reward, max(low, -LARGEST), min(high, LARGEST))
 
     def _step_parts(self) -> dict[str, Any]:
         # Only a rule that weighs by importance reads the chances P.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from hitmiss.arms.environments._rewards import BernoulliArms, GaussianArms
-from hitmiss.core import Floats, Ints, number, whole_number
+from hitmiss.core import Floats, Ints, number, reward_within, whole_number
 
 __all__ = [
     "Identification",
@@ -83,9 +83,7 @@ class _Sampler:
         return Identification(tuple(sorted(map(int, chosen))), self.pulls, finished)
 
     def _pull(self, arm: int) -> float:
-        reward = self.arms.pull(arm)
-        reward = float(reward) if isinstance(reward, bool | np.bool_) else reward
-        return number(f"the reward of arm {arm}", reward, at_least=0, at_most=1)
+        return reward_within(f"the reward of arm {arm}", self.arms.pull(arm))
 
 
 def _accuracy(epsilon: Any, delta: Any, exact: bool = False) -> tuple[float, float]:

@@ -31,7 +31,7 @@ class Ensemble(Learner):
 
     def _step_parts(self) -> dict[str, Any]:
         rule = self._make_rule()
-        return self._game_parts(self._space._in_game(self), rule, rule)
+        return self._game_parts(self._space._in_game(self), rule, rule, self._space.votes)
 
     def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
         self._space = self._space._fitted(width, schema)

@@ -2,7 +2,8 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
@@ -37,6 +38,12 @@ def number(
         if limit is not None and not holds(value, limit):
             raise ValueError(f"{name} must be {words} {limit:g}, not {value:g}")
     return value
+
+
+def reward_within(name: str, value: Any, low: float = 0, high: float = 1) -> float:
+    """A reward within the limits; True and False stand for 1 and 0."""
+    value = float(value) if isinstance(value, bool | np.bool_) else value
+    return number(name, value, at_least=low, at_most=high)
 
 
 def whole_number(name: str, value: Any, *, at_least: int, at_most: int | None = None) -> int:
@@ -82,6 +89,15 @@ def subset(allowed: Any, position: Callable[[Any], int]) -> Ints:
     if not positions:
         raise ValueError("allowed is empty, so there is nothing to choose from")
     return np.array(sorted(positions), np.int64)
+
+
+@contextmanager
+def explained(context: str, kind: type[Exception] = ValueError, *also: Any) -> Iterator[None]:
+    """Raise an error of this ``kind``, or of those others, again as ``kind("context: error")``."""
+    try:
+        yield
+    except (kind, *also) as error:
+        raise kind(f"{context}: {error}") from None
 
 
 def require(condition: object, message: str) -> None:

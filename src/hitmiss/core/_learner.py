@@ -9,7 +9,7 @@ import numpy as np
 
 from hitmiss._native.lazy import is_sparse
 from hitmiss.core import _game
-from hitmiss.core._checks import flag, number, subset
+from hitmiss.core._checks import flag, number, reward_within, subset
 from hitmiss.core._decision import Decision
 from hitmiss.core._labels import class_tuple, unknown_label
 from hitmiss.core._model import Model, setting
@@ -86,7 +86,9 @@ class Learner(Model):
         self._space, self._explorer, self._rule = space, explorer, rule
 
     def _step_parts(self) -> dict[str, Any]:
-        return self._game_parts(self._space, self._explorer, self._rule)
+        return self._game_parts(
+            self._space, self._explorer, self._rule, np.zeros(len(self.classes))
+        )
 
     @property
     def _similarity(self) -> Any:
@@ -97,8 +99,7 @@ class Learner(Model):
         plain = getattr(step, "py_func", step)  # asked for, so there is nothing to warn of
         return super()._bind_step(plain if self._similarity else step, *arguments)
 
-    def _game_parts(self, space: Any, explorer: Any, rule: Any) -> dict[str, Any]:
-        scores = getattr(space, "votes", np.zeros(len(self.classes)))  # a booster's are its votes
+    def _game_parts(self, space: Any, explorer: Any, rule: Any, scores: Any) -> dict[str, Any]:
         feedback = (_game.HitOrMiss if hasattr(self, "learn") else _game.TrueLabel)(rule)
         parts = {"space": space, "explorer": explorer, "rule": rule, "feedback": feedback}
         return parts | {"scores": scores, "random": self._random, "additions": self._additions}
@@ -237,8 +238,7 @@ class RewardLearner(BanditLearner):
     """A learner that regresses on its feedback, which may therefore be any reward in [0, 1]."""
 
     def _told(self, hit: Any) -> float:
-        reward = float(hit) if isinstance(hit, bool | np.bool_) else hit
-        return number("hit", reward, at_least=0, at_most=1)
+        return reward_within("hit", hit)
 
 
 class SupervisedLearner(Learner):

@@ -2,8 +2,12 @@
 
 import sys
 import time
-from collections.abc import Generator
+from collections.abc import Iterator
 from typing import Any
+
+from hitmiss.core._checks import flag
+
+Span = tuple[int, int]
 
 QUIET_SECONDS = 2.0
 _BLOCK_SECONDS = 0.1
@@ -12,38 +16,25 @@ _BLOCK_SECONDS = 0.1
 cpu_seconds = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
-def progress_bar(total: int, unit: str, progress: bool | None, **options: Any) -> Any:
+def progress_bar(total: int, unit: str, progress: bool | None) -> Any:
     """A bar on standard error: always, never, or (None) once the work proves long."""
     from tqdm import tqdm
 
-    if progress is not None:  # otherwise tqdm heeds TQDM_DISABLE, which a book build sets
-        options["disable"] = not progress
-    options.setdefault("delay", 0.0 if progress else QUIET_SECONDS)
-    return tqdm(total=total, unit=unit, leave=bool(progress), **options)
+    # Unless it is told, tqdm heeds TQDM_DISABLE, which a book build sets.
+    told: Any = {} if progress is None else {"disable": not flag("progress", progress)}
+    delay = 0.0 if progress else QUIET_SECONDS
+    return tqdm(total=total, unit=unit, leave=bool(progress), delay=delay, **told)
 
 
-def blocks(
-    total: int, largest: int, progress: bool | None, *, fixed: bool = False
-) -> Generator[tuple[int, int], None, None]:
+def blocks(total: int, largest: int, progress: bool | None, fixed: bool = False) -> Iterator[Span]:
     """Cut ``total`` rounds into (start, stop) pairs, sized to take about a tenth of a second."""
-    size = largest if fixed else min(64, largest)
-    start, began, bar = 0, time.perf_counter(), None
-    try:
+    start, size = 0, largest if fixed else min(64, largest)
+    with progress_bar(total, " rounds", progress) as bar:
         while start < total:
-            stop = min(total, start + size)
-            before = time.perf_counter()
+            stop, before = min(total, start + size), time.perf_counter()
             yield start, stop
-            now = time.perf_counter()
             if not fixed:
-                fitting = int(size * _BLOCK_SECONDS / max(now - before, 1e-9))
+                fitting = int(size * _BLOCK_SECONDS / max(time.perf_counter() - before, 1e-9))
                 size = max(1, min(fitting, 16 * size, largest))
-            # Making a bar costs as much as a short run, so it waits until it is needed.
-            slow = progress is None and now - began > QUIET_SECONDS and stop < total
-            if bar is None and (progress or slow):
-                bar = progress_bar(total, " rounds", progress, initial=start, delay=0.0)
-            if bar is not None:
-                bar.update(stop - start)
+            bar.update(stop - start)
             start = stop
-    finally:
-        if bar is not None:
-            bar.close()

@@ -13,6 +13,7 @@ from typing import Any, Self
 import numpy as np
 
 from hitmiss._native.lazy import is_frame, is_sparse, pd, sparse
+from hitmiss.core._checks import explained
 from hitmiss.core._labels import plain
 from hitmiss.core._rows import Matrix
 from hitmiss.core._types import Floats, Ints
@@ -192,8 +193,6 @@ def _numbers(name: Hashable, column: pd.Series) -> Floats:
 
 
 def _factorize(name: Hashable, column: pd.Series) -> tuple[Ints, list[Any]]:
-    try:
+    with explained(f"the categories in column {name!r} must be hashable", TypeError):
         positions, values = pd.factorize(column)
-    except TypeError as error:
-        raise TypeError(f"the categories in column {name!r} must be hashable: {error}") from None
     return positions, [plain(value) for value in values]

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import closing
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -172,9 +171,8 @@ def _simulate(
         largest, play = _BLOCK_ROUNDS, _python_player(model, example, labels, told, record)
     cost = np.full(rounds, np.nan)
     try:
-        with closing(blocks(rounds, WINDOW if timed else largest, progress, fixed=timed)) as spans:
-            for start, stop in spans:
-                cost[start:stop] = play(start, stop) / (stop - start)
+        for start, stop in blocks(rounds, WINDOW if timed else largest, progress, fixed=timed):
+            cost[start:stop] = play(start, stop) / (stop - start)
     except KeyboardInterrupt:
         done = int(np.count_nonzero(record.played != UNPLAYED))
         raise Interrupted(Trace(labels, truth[:done], record.part(0, done), cost[:done])) from None

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from uuid import UUID
 
@@ -18,8 +18,7 @@ from hitmiss._native.parts import Part
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
-def _sorted(items: Any) -> list[Any]:
-    return sorted(items, key=repr)
+_sorted = partial(sorted, key=repr)
 
 
 # tag: the type, how to take a value apart, and how to put it together again

@@ -50,7 +50,6 @@ def _write_documents(topics: Indices, sizes: Ints, y: Ints, total: int, random: 
     return words[:total]
 
 
-@jit(allocates=True)
 def _mark(pool: Indices, count: int, present: Indices, random: Random) -> None:
     for i in range(count):  # the first steps of a Fisher-Yates shuffle
         j = i + random.below(len(pool) - i)

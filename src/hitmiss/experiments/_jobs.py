@@ -12,7 +12,7 @@ import uuid
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
-from contextvars import ContextVar
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -22,10 +22,11 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from hitmiss._files import PACKAGE, project_root, unchanged, watching
+from hitmiss._files import INPUTS, PACKAGE, project_root, unchanged
 from hitmiss._native.fingerprint import DEPENDENCIES, Fingerprint
 from hitmiss._native.lazy import joblib
 from hitmiss._native.parts import modules_of_parts
+from hitmiss.core import explained
 from hitmiss.core._progress import progress_bar
 from hitmiss.storage import _archive
 
@@ -33,8 +34,6 @@ Folder = str | os.PathLike[str] | None
 Arguments = Mapping[str, Any]
 
 _FORMAT = "hitmiss run"
-
-_inside_run: ContextVar[bool] = ContextVar("inside_run", default=False)
 
 
 class Outcome(NamedTuple):
@@ -53,7 +52,7 @@ class Runner:
         """The environment supplies defaults, so that the book's own sweeps can be sent away."""
         if self.cluster == "" or self.store == "":
             raise ValueError("cluster and store cannot be empty; pass None to go without")
-        if not _inside_run.get():  # a run that waited for the cluster would hold up its own worker
+        if INPUTS.get() is None:  # a run that waited for the cluster would hold up its own worker
             self.cluster = self.cluster or os.environ.get("HITMISS_CLUSTER") or None
             self.store = self.store or os.environ.get("HITMISS_STORE") or None
 
@@ -97,7 +96,8 @@ def _kept_or_run(function: Callable[..., Any], jobs: Sequence[Arguments], runner
         with closing(_outcomes(function, waiting, modules, runner)) as outcomes:
             for number, outcome in outcomes:
                 if store:
-                    _keep(outcome, store / files[number])
+                    with explained("a run's result cannot be kept in the store", TypeError):
+                        _archive.write(tuple(outcome), store / files[number], _FORMAT)
                 yield number, outcome.result
 
 
@@ -129,13 +129,6 @@ def _find(path: Path) -> Outcome | None:
     return outcome if unchanged(outcome.inputs) else None
 
 
-def _keep(outcome: Outcome, path: Path) -> None:
-    try:
-        _archive.write(tuple(outcome), path, _FORMAT)
-    except TypeError as error:
-        raise TypeError(f"a run's result cannot be kept in the store: {error}") from None
-
-
 @cache
 def library() -> dict[str, str]:
     """The versions that results depend on. Ours is its source and data, so that edits count."""
@@ -150,12 +143,10 @@ def library() -> dict[str, str]:
 
 
 def run(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Outcome:
-    token = _inside_run.set(True)
-    try:
-        with watching() as inputs:
-            return Outcome(function(**arguments), inputs)
-    finally:
-        _inside_run.reset(token)
+    inputs: dict[str, str] = {}
+    context = copy_context()
+    context.run(INPUTS.set, inputs)
+    return Outcome(context.run(function, **arguments), inputs)
 
 
 def _packed(values: Iterable[Any], modules: set[ModuleType]) -> list[bytes]:
@@ -196,10 +187,8 @@ def _run_on_cluster(
     with ExitStack() as stack:
         client = cluster
         if not isinstance(cluster, Client):
-            try:
+            with explained(f"no Dask scheduler answers at {cluster}", ConnectionError, OSError):
                 client = stack.enter_context(Client(cluster, set_as_default=False))
-            except OSError as error:
-                raise ConnectionError(f"no Dask scheduler answers at {cluster}: {error}") from None
         if not client.nthreads():
             warnings.warn("the cluster has no workers yet; waiting for one", stacklevel=2)
         name = uuid.uuid4().hex

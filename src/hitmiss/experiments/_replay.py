@@ -11,7 +11,7 @@ import numpy as np
 
 from hitmiss._native.lazy import is_frame, is_sparse, pd
 from hitmiss.classify.classifier import as_learner
-from hitmiss.core import Learner, encode, flag, label_array, simulate, whole_number
+from hitmiss.core import Learner, encode, explained, flag, label_array, simulate, whole_number
 from hitmiss.datasets import Dataset
 from hitmiss.datasets._table.features import unused_name
 from hitmiss.experiments._by_name import learner_named
@@ -167,10 +167,8 @@ def prepared(data: Any) -> Any:
 
 def check_fits(name: str, make: Callable[..., Any], data: Dataset) -> None:
     """Meet each learner's limits before any learner runs."""
-    try:
+    with explained(name):
         model = make(data.classes, seed=0)
         if isinstance(model, Learner):
             matrix, schema = model._read(data.X, "X")
             model._adopt(matrix.width, schema, matrix.block(0, 1).row(0))
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None

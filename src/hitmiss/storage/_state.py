@@ -9,8 +9,8 @@ import numpy as np
 
 from hitmiss._native.fastmath import aligned_zeros
 from hitmiss._native.lazy import is_frame, pd
+from hitmiss.core import Scratch, explained
 from hitmiss.core._model import Model
-from hitmiss.core._types import Scratch
 from hitmiss.core._values import Decoder, Encoder
 from hitmiss.storage._migrations import part_of_format_1
 from hitmiss.storage._registry import STORED
@@ -41,11 +41,9 @@ class StateEncoder(Encoder):
         fields = value._asdict() if hasattr(value, "_fields") else vars(value)
         encoded = {}
         for name, field in fields.items():
-            try:
+            with explained(f"{kind.__name__}.{name}", TypeError):
                 scratch = name in _scratch_fields(kind)
                 encoded[name] = _blank(field) if scratch else self.encode(field)
-            except TypeError as error:
-                raise TypeError(f"{kind.__name__}.{name}: {error}") from None
         tag = "model" if isinstance(value, Model) else "part"
         return {tag: {"type": kind.__name__, "fields": encoded}}
 

@@ -58,16 +58,12 @@ class TableSource(NamedTuple):
         return self.rewards[t, arm]
 
 
-@jit
-def _fill(source: Any, start: int, rows: Floats) -> None:
-    for i in range(rows.shape[0]):
-        for k in range(rows.shape[1]):
-            rows[i, k] = source.reward(start + i, k)
-
-
+@jit(allocates=True)
 def reward_rows(source: Any, start: int, stop: int, n_arms: int) -> Floats:
     rows = np.empty((stop - start, n_arms))
-    _fill(source, start, rows)
+    for t in range(start, stop):
+        for k in range(n_arms):
+            rows[t - start, k] = source.reward(t, k)
     return rows
 
 

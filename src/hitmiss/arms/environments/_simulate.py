@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from contextlib import closing
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ import numpy as np
 from hitmiss._native.lazy import pd
 from hitmiss.arms._policy import LARGEST, Policy, arm_numbers
 from hitmiss.arms.environments._rewards import RewardTable, StochasticArms, reward_rows
-from hitmiss.core import Floats, Ints, Random, flag, jit, seeded, whole_number
+from hitmiss.core import Floats, Ints, Random, jit, seeded, whole_number
 from hitmiss.core._model import lock_of, runs_compiled
 from hitmiss.core._progress import blocks
 from hitmiss.core._trace import Checkpoints, checkpoint_rounds
@@ -155,35 +154,25 @@ def simulate_arms(
     >>> len(run.arms), bool(run.pseudo_regret[-1] < 30)
     (1000, True)
     """
-    with lock_of(policy):
-        return _simulate(policy, arms, horizon, seed, checkpoints, start, progress)
-
-
-def _simulate(
-    policy: Any, arms: Any, horizon: Any, seed: Any, checkpoints: Any, start: Any, progress: Any
-) -> ArmsRun:
     _check_match(policy, arms)
-    progress = None if progress is None else flag("progress", progress)
     seeded(seed)  # refuses a bad seed even where the arms need none
-    if start is None:
-        start = policy.rounds if isinstance(policy, Policy) else 0
-    start = whole_number("start", start, at_least=0, at_most=2**53)
-    horizon = _checked_horizon(horizon, arms, start)
-    rounds = checkpoint_rounds(checkpoints, horizon) if checkpoints is not None else None
     stochastic, K = isinstance(arms, StochasticArms), arms.n_arms
-    gaps = arms.gaps if stochastic else np.zeros(K)
-    ledger = blank_ledger(gaps, np.arange(1, horizon + 1) if rounds is None else rounds, horizon)
-
     source = arms._source(seed) if isinstance(arms, StochasticArms | RewardTable) else None
-    best_totals = None if source is None else partial(_best_totals, source, start, K)
-    play, largest = _player(policy, arms, source, ledger)
-    try:
-        with closing(blocks(horizon, largest, progress)) as spans:
-            for first, last in spans:
+    with lock_of(policy):
+        if start is None:
+            start = policy.rounds if isinstance(policy, Policy) else 0
+        start = whole_number("start", start, at_least=0, at_most=2**53)
+        horizon = _checked_horizon(horizon, arms, start)
+        rounds = checkpoint_rounds(horizon if checkpoints is None else checkpoints, horizon)
+        ledger = blank_ledger(arms.gaps if stochastic else np.zeros(K), rounds, horizon)
+        best_totals = None if source is None else partial(_best_totals, source, start, K)
+        play, largest = _player(policy, arms, source, ledger)
+        try:
+            for first, last in blocks(horizon, largest, progress):
                 play(start + first, start + last)
-    except KeyboardInterrupt as interrupt:
-        interrupt.run = ArmsRun(ledger, best_totals, stochastic)  # type: ignore[attr-defined]
-        raise
+        except KeyboardInterrupt as interrupt:
+            interrupt.run = ArmsRun(ledger, best_totals, stochastic)  # type: ignore[attr-defined]
+            raise
     return ArmsRun(ledger, best_totals, stochastic)
 
 

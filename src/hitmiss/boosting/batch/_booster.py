@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from hitmiss._native.lazy import is_sparse, pd
 from hitmiss.boosting.batch._stumps import Stump, StumpSearch
-from hitmiss.core import Floats, Ints, Matrix, flag
+from hitmiss.core import Floats, Ints, Matrix
 from hitmiss.core._labels import class_tuple, encode, label_array
 from hitmiss.core._model import Model, setting
 from hitmiss.core._progress import cpu_seconds, progress_bar
@@ -54,7 +54,6 @@ class BatchBooster(Model, ABC):
 
         ``progress`` shows a bar always, never, or (None) once the work proves long.
         """
-        progress = None if progress is None else flag("progress", progress)
         began = cpu_seconds()
         matrix, schema = read_examples(X, "X", width=0, schema=None, one_hot=True)
         truth, rounds, seconds = self._truth(y, matrix.length), [], []

@@ -7,8 +7,8 @@ behind just as much noise as the theory allows.
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from hitmiss.boosting.potentials._values import checked_edge
-from hitmiss.core import Floats, number
+from hitmiss.core import Floats, setting
+from hitmiss.core._model import check_settings
 from hitmiss.core._random import next_uniform, seeded
 
 __all__ = ["EdgeLearner", "LowerBoundLearner", "SpitefulLearner"]
@@ -16,13 +16,13 @@ __all__ = ["EdgeLearner", "LowerBoundLearner", "SpitefulLearner"]
 
 @dataclass(frozen=True, eq=False)
 class _Simulated:
-    gamma: float
+    gamma: float = setting(at_least=0, below=1)
     _classes: tuple[Any, ...] = field(default=(), repr=False, kw_only=True)
     _stream: Any = field(default=None, repr=False, kw_only=True)
     _now: Any = field(default=None, repr=False, kw_only=True)  # this round's draw, and its number
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "gamma", checked_edge(self.gamma))
+        check_settings(self)
 
     def spawn(self, classes: tuple[Any, ...], seed: int) -> Self:
         """An independent learner of the same kind."""
@@ -104,11 +104,8 @@ class LowerBoundLearner(_Simulated):
         Jung, Goetz and Tewari (2017), Online Multiclass Boosting, Appendix B.3.
     """
 
-    excess: float
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "gamma", number("gamma", self.gamma, above=0, below=0.5))
-        object.__setattr__(self, "excess", number("excess", self.excess, at_least=0))
+    gamma: float = setting(above=0, below=0.5)
+    excess: float = setting(at_least=0)
 
     def vote(self, x: Floats) -> Any:
         """This round's vote."""

@@ -147,10 +147,8 @@ def _beside_text(frame: pd.DataFrame) -> Any:
     blocks = []
     for _, column in frame.items():
         if column.dtype == "category":
-            codes = column.cat.codes.to_numpy()
-            rows = np.flatnonzero(codes >= 0)
-            shape = len(frame), len(column.cat.categories)
-            blocks.append(sparse.csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=shape))
+            count = len(column.cat.categories)  # a missing one's code, -1, takes the empty last row
+            blocks.append(sparse.eye_array(count + 1, count, format="csr")[column.cat.codes.values])
         else:
             spread = column.std(ddof=0) if column.nunique() > 1 else np.inf
             blocks.append(sparse.csr_array(((column - column.mean()) / spread).to_numpy()[:, None]))

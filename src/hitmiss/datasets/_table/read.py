@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hitmiss._files import note_input, reading
-from hitmiss.core import flag, one_of, printable, whole_number
+from hitmiss.core import explained, flag, one_of, printable, whole_number
 from hitmiss.datasets._dataset import Dataset
 from hitmiss.datasets._table import content, options
 from hitmiss.datasets._table.columns import read_columns
@@ -110,10 +110,8 @@ def read_table(
     request = _checked(Request(**locals(), notes=[], warnings=[]))
     path = Path(path).expanduser()
     name = printable(path.name)
-    try:
+    with explained(name):
         data, columns = _read(reading(path), name, request)
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
     if log is not None:
         notes = f" ({', '.join(request.notes)})" if request.notes else ""
         log(f"{name}: {len(data):,} rows{notes}; {len(data.classes):,} classes in {columns}")

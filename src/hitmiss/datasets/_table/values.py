@@ -4,6 +4,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -37,15 +38,11 @@ def bare(cells: Sequence[str]) -> tuple[list[str], str]:
         return list(cells), ""
     cells = [cell if cell.isascii() else unicodedata.normalize("NFKC", cell) for cell in cells]
     cells = [_signed(cell.replace("−", "-").replace("–", "-")) for cell in cells]
-    parts, unit = [], None
-    for cell in cells:
-        match = _UNIT.fullmatch(cell)
-        found = match and match[2] + (match[4] or "")
-        if not match or not found or unit not in (None, found):
-            return cells, ""
-        unit = found
-        parts.append(match[1] + match[3])
-    return parts, unit or ""
+    matches: list[Any] = list(takewhile(bool, map(_UNIT.fullmatch, cells)))
+    units = {match[2] + (match[4] or "") for match in matches}
+    if len(matches) < len(cells) or len(units) != 1 or "" in units:
+        return cells, ""
+    return [match[1] + match[3] for match in matches], units.pop()
 
 
 def _signed(cell: str) -> str:
