@@ -136,10 +136,9 @@ class _Build:
         self.waiting.clear()
         for process in self.processes:
             process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-            try:
+            with suppress(subprocess.TimeoutExpired):
                 process.wait(10)
-            except subprocess.TimeoutExpired:
-                process.kill()
+            process.kill()
 
 
 def _cause(output: Path, log: Path) -> str:

@@ -18,16 +18,13 @@ class EpsilonGreedyRule(NamedTuple):
     rounds: Ints  # one number
 
     def choose(self, random: Random) -> int:
-        if random.uniform() < self.exploration_rate():
+        if random.uniform() < self.epsilon / (self.rounds[0] + 1.0) ** self.decay:
             return random.below(len(self.greedy.means))
         return self.greedy.choose(random)
 
     def learn(self, arm: int, reward: float, probability: float, random: Random) -> None:
         self.rounds[0] += 1
         self.greedy.learn(arm, reward, probability, random)
-
-    def exploration_rate(self) -> float:
-        return self.epsilon / (self.rounds[0] + 1.0) ** self.decay
 
 
 class MeanIndex(Index):

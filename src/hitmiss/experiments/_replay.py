@@ -13,7 +13,7 @@ from hitmiss._native.lazy import is_frame, is_sparse, pd
 from hitmiss.classify.classifier import as_learner
 from hitmiss.core import Learner, encode, explained, flag, label_array, simulate, whole_number
 from hitmiss.datasets import Dataset
-from hitmiss.datasets._table.features import unused_name
+from hitmiss.datasets._table.sheets import unused_name
 from hitmiss.experiments._by_name import learner_named
 from hitmiss.experiments._jobs import Folder, Runner, run_all
 from hitmiss.experiments._sweep import Seeds, name_of, seed_list

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -125,18 +125,14 @@ def sweep(
     runner = Runner(n_jobs, cluster, store, progress)
     shares = math.ceil(2 * joblib.effective_n_jobs(n_jobs) / len(seeds))
     size = math.ceil(len(setups) / shares) if runner.is_plain else 1
-    batches = [(seed, start) for seed in seeds for start in range(0, len(setups), size)]
-    play = partial(_play_batch, data, rows, checkpoints, measure, timed)
-    jobs = [{"seed": seed, "makers": makers[start : start + size]} for seed, start in batches]
-    frames = {
-        (position, seed): frame
-        for (seed, start), batch in zip(batches, run_all(play, jobs, runner), strict=True)
-        for position, frame in enumerate(batch, start)
-    }
+    batches = [makers[start : start + size] for start in range(0, len(setups), size)]
+    play = partial(_play_batch, partial(_stream, data, rows), checkpoints, measure, timed)
+    jobs = [{"seed": seed, "makers": batch} for seed in seeds for batch in batches]
+    frames = [frame for batch in run_all(play, jobs, runner) for frame in batch]
     runs = (
-        _labelled(frames[position, seed], {"learner": name, **point, "seed": seed})
+        _labelled(frame, {"learner": name, **point, "seed": seed})
         for position, (name, point) in enumerate(setups)
-        for seed in seeds
+        for seed, frame in zip(seeds, frames[position :: len(setups)], strict=True)
     )
     return pd.concat(runs, ignore_index=True)
 
@@ -149,19 +145,15 @@ def _entrant(learner: Any, point: dict[str, Any], conditions: dict[str, Any]) ->
     return partial(as_learner(learner), **settings), conditions | varied
 
 
-def _play_batch(
-    data: Dataset | Callable[..., Dataset],
-    rows: int | None,
-    checkpoints: Checkpoints,
-    measure: Measure | None,
-    timed: bool,
-    seed: int,
-    makers: Sequence[_Entrant],
-) -> list[pd.DataFrame]:
+def _stream(data: Dataset | Callable[..., Dataset], rows: int | None, seed: int) -> Dataset:
     stream = data.shuffled(seed, rows) if isinstance(data, Dataset) else data(seed=seed)
-    if rows is not None and rows < len(stream):
-        stream = stream.take(slice(rows))
-    frames = []
+    return stream.take(slice(rows)) if rows is not None and rows < len(stream) else stream
+
+
+def _play_batch(
+    streams: Any, checkpoints: Checkpoints, measure: Any, timed: bool, seed: int, makers: Any
+) -> list[pd.DataFrame]:
+    stream, frames = streams(seed), []
     for make, conditions in makers:
         model = make(stream.classes, seed=seed)
         options: Any = conditions | {"seed": seed, "timed": timed, "progress": False}

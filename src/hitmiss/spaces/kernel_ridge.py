@@ -42,17 +42,20 @@ class KernelRidge(SecondOrder):
         return max(0.0, 1.0 - nearest**2 / (1.0 + self.ridge))
 
     def regress(self, k: int, target: float, x: Row, weight: float = 1.0) -> None:
-        basis = self.span.basis(k)
-        last = basis.held[0]
         slot = self.span.store(k, x, self.ridge / weight)
         self.targets[slot], self.masses[slot] = target, weight
-        basis.fit_last(target)
+        self.span.basis(k).fit_last(target)
+        self.merge_duplicate(k)
+        if self.span.counts[k] > self.span.share:
+            self.drop_one(k)
+
+    def merge_duplicate(self, k: int) -> None:
+        """Merge the prototype just stored with an earlier one in the same place, if any."""
+        last = self.span.counts[k] - 1
         for i in range(last):
-            if basis.similarities[i] >= _DUPLICATE:
+            if self.span.similarities[k, i] >= _DUPLICATE:
                 self.merge(k, i, self.span.evict(k, last))
                 return
-        if basis.held[0] > self.span.share:
-            self.drop_one(k)
 
     def drop_one(self, k: int) -> None:
         slot = self.span.evict(k, self.least_useful(k))

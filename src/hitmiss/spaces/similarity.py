@@ -141,12 +141,8 @@ class ObjectRidge(KernelRidge):
     def variance_bound(self, k: int, x: Any) -> float:
         return self.variance(k, x)
 
-    def regress(self, k: int, target: float, x: Any, weight: float = 1.0) -> None:
-        slot = self.span.store(k, x, self.ridge / weight)
-        self.targets[slot], self.masses[slot] = target, weight
-        self.span.basis(k).fit_last(target)
-        if self.span.counts[k] > self.span.share:
-            self.drop_one(k)
+    def merge_duplicate(self, k: int) -> None:
+        """Duplicates stay apart."""
 
     def drop_one(self, k: int) -> None:
         self.span.evict(k, self.least_useful(k))

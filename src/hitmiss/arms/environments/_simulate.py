@@ -199,13 +199,14 @@ def _play_with_full_feedback(
         ledger.record(arm, rewards[arm])
 
 
-def _step(policy: Any, rewards: Floats) -> int:
+def _step(policy: Any, rewards: Floats, ledger: Ledger) -> int:
     pulled = policy.pull()
     arm = whole_number("the arm that pull returns", pulled, at_least=0, at_most=len(rewards) - 1)
     if getattr(policy, "full_feedback", False):
         policy.update(rewards.copy())
     else:
         policy.update(pulled, float(rewards[arm]))
+    ledger.record(arm, rewards[arm])
     return arm
 
 
@@ -221,17 +222,14 @@ def _player(
             rewards = arm_numbers("the adversary's rewards", arms.rewards(), 1, *limits)
             if len(rewards) != K:
                 raise ValueError(f"the adversary has {K} arms, but gave {len(rewards)} rewards")
-            arm = _step(policy, rewards)
             totals[:] += rewards
             if ledger.position[0] + 1 == ledger.rounds[ledger.position[1]]:
                 ledger.values[3, ledger.position[1]] = totals.max()
-            ledger.record(arm, rewards[arm])
-            arms.observe(arm)
+            arms.observe(_step(policy, rewards, ledger))
 
     def in_python(start: int, stop: int) -> None:
         for rewards in reward_rows(source, start, stop, K):
-            arm = _step(policy, rewards)
-            ledger.record(arm, rewards[arm])
+            _step(policy, rewards, ledger)
 
     if source is None:
         low, high = getattr(policy, "reward_range", (-LARGEST, LARGEST))

@@ -124,8 +124,7 @@ def naive_bayes(leaves: Leaves, leaf: int, x: Floats, scores: Floats) -> None:
             for j in range(len(offsets) - 1):
                 category, seen = offsets[j] + int(x[len(units) + j]), 0.0
                 if offsets[j] <= category < offsets[j + 1]:
-                    for count in leaves.counts[leaf, category]:
-                        seen += count
+                    seen = leaves.counts[leaf, category].sum()
                 if seen > 0.0:
                     product *= (leaves.counts[leaf, category, k] + borrowed * seen / total) * scale
                 if product < 1e-100:  # logarithms are slow, so take few

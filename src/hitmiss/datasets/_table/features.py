@@ -16,7 +16,7 @@ from hitmiss.core._labels import label_array
 from hitmiss.datasets._table import values
 from hitmiss.datasets._table.columns import UNSPACED, Column, near_twins
 from hitmiss.datasets._table.options import MOST_DISTINCT_LABELS, Request, listed, option
-from hitmiss.datasets._table.sheets import Sheet, as_text
+from hitmiss.datasets._table.sheets import Sheet, as_text, unused_name
 
 _WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})([.,]00?)?", re.ASCII)
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average):?", re.IGNORECASE)
@@ -120,16 +120,6 @@ def feature_table(columns: list[Column], request: Request) -> Any:
     if any(column.kind == "categories" for column in columns):
         return pd.DataFrame(table)
     return np.column_stack(list(table.values()))
-
-
-def unused_name(name: str, taken: set[str]) -> str:
-    """``name``, numbered if need be, and added to ``taken``."""
-    chosen, count = name, 1
-    while chosen in taken:
-        count += 1
-        chosen = f"{name} ({count})"
-    taken.add(chosen)
-    return chosen
 
 
 def _tf_idf(column: Column) -> Any:

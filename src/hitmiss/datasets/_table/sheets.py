@@ -44,6 +44,16 @@ class Sheet:
         return replace(self, columns=[c[rows] for c in self.columns], rows=self.rows[rows])
 
 
+def unused_name(name: str, taken: set[str]) -> str:
+    """``name``, numbered if need be, and added to ``taken``."""
+    chosen, count = name, 1
+    while chosen in taken:
+        count += 1
+        chosen = f"{name} ({count})"
+    taken.add(chosen)
+    return chosen
+
+
 def as_text(cells: Any) -> np.ndarray:
     """Cells as a spreadsheet would show them."""
     cells = np.asarray(cells, dtype=object)
