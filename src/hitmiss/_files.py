@@ -78,5 +78,11 @@ def checksums(paths: Iterable[str | Path]) -> dict[str, str | None]:
     return found
 
 
+def source_digest(paths: Iterable[Path]) -> str:
+    """One checksum for some of the project's text files, whatever their line endings."""
+    text = b"".join(path.read_bytes() for path in paths)
+    return hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
 def unchanged(inputs: Mapping[str, str | None]) -> bool:
     return checksums(inputs) == inputs

@@ -16,22 +16,14 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
-from hitmiss._files import PACKAGE, cache_root, replacing
+from hitmiss._files import PACKAGE, cache_root, replacing, source_digest
 from hitmiss._native.libraries import shared_code
 
-_COMPILED = ("_native", "core", "spaces", "classify", "arms", "boosting", "datasets/_synthetic.py")
-
-
-def _folder() -> Path:
-    """A function's code includes that of its callees, so all compiled source names the folder."""
-    digest = hashlib.sha256()
-    for place in (PACKAGE / name for name in _COMPILED):
-        for path in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
-            digest.update(path.read_bytes())
-    return cache_root() / "compiled" / digest.hexdigest()[:16]
-
-
-_FOLDER = _folder()
+# A function's code includes that of its callees, so all compiled source names the folder.
+_COMPILED = ("_native", "core", "spaces", "classify", "arms", "boosting")
+_SOURCES = [path for name in _COMPILED for path in sorted((PACKAGE / name).rglob("*.py"))]
+_SOURCES.append(PACKAGE / "datasets" / "_synthetic.py")
+_FOLDER = cache_root() / "compiled" / source_digest(_SOURCES)
 
 
 def is_built_in(code: Any) -> bool:

@@ -86,7 +86,7 @@ class Fingerprint:
         kind = type(value)
         if kind in (list, tuple):
             self._add(kind.__name__, *value)
-        elif kind is dict:
+        elif kind in (dict, MappingProxyType):
             self._add("dict", *value.items())
         elif kind in (set, frozenset):
             self._add("set", *sorted(Fingerprint(item).digest for item in value))
@@ -105,8 +105,6 @@ class Fingerprint:
             self._code(value)
         elif kind in _MADE_OF:
             self._add(*(getattr(value, name) for name in _MADE_OF[kind].split()))
-        elif kind is MappingProxyType:
-            self._add(dict(value))
         elif isinstance(value, _WRAPPERS):
             self._add(kind, value.__wrapped__)
         else:

@@ -115,4 +115,5 @@ class Policy(Model):
     def _step_parts(self) -> dict[str, Any]:
         # Only a rule that weighs by importance reads the chances P.
         chances = self._rule.P if hasattr(self._rule, "P") else np.ones(self.n_arms)
-        return {"rule": self._rule, "random": self._random, "P": chances}
+        P, row = (None, np.zeros(self.n_arms)) if self.full_feedback else (chances, None)
+        return {"rule": self._rule, "random": self._random, "P": P, "row": row}

@@ -40,26 +40,6 @@ class Record(NamedTuple):
         return (played < self.label_sets.shape[1] and self.label_sets[y, played]) != self.flipped[t]
 
 
-class HitOrMiss(NamedTuple):
-    """Tells a rule only whether the label played was a hit."""
-
-    rule: Any
-
-    def tell(self, space: Any, x: Row, scores: Any, told: Any, random: Random) -> Any:
-        choice, hit, _ = told
-        return self.rule.learn(space, x, scores, choice, hit, random)
-
-
-class TrueLabel(NamedTuple):
-    """Tells a rule the true label."""
-
-    rule: Any
-
-    def tell(self, space: Any, x: Row, scores: Any, told: Any, random: Random) -> Any:
-        _, _, y = told
-        return self.rule.learn_label(space, x, scores, y, random)
-
-
 @jit
 def score(space: Any, x: Row, out: Any) -> None:
     space.scores(x, out)
@@ -134,7 +114,8 @@ def learn_label(
 @jit
 def play(
     explorer: Any,
-    feedback: Any,
+    bandit: Any,
+    supervised: Any,
     space: Any,
     scores: Any,
     random: Random,
@@ -144,7 +125,10 @@ def play(
     record: Record,
     start: int,
 ) -> int:
-    """Play from round ``start`` on, and return the first round that was not played."""
+    """Play from round ``start`` on, and return the first round that was not played.
+
+    The rule comes as ``bandit`` or as ``supervised``. The other is None, so Numba drops its branch.
+    """
     for t in range(start, len(truth)):
         due = t - record.delay  # the round whose feedback arrives at the end of this one
         x = rows.row(t)
@@ -158,10 +142,14 @@ def play(
         if record.delay:
             record.probability[t] = made.probability
         if due >= 0 and not record.lost[due]:
+            y = truth[due]
             if record.delay:
                 made = record.choice(due)
                 space.scores(earlier, scores)
-            told = made, record.bit(due, made.played, truth[due]), truth[due]
-            record.loss[due] = feedback.tell(space, earlier, scores, told, random)
+            if bandit is not None:
+                hit = record.bit(due, made.played, y)
+                record.loss[due] = bandit.learn(space, earlier, scores, made, hit, random)
+            if supervised is not None:
+                record.loss[due] = supervised.learn_label(space, earlier, scores, y, random)
         record.prototypes[t], record.played[t] = space.size(), choice.played
     return len(truth)

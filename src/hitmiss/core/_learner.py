@@ -100,9 +100,10 @@ class Learner(Model):
         return super()._bind_step(plain if self._similarity else step, *arguments)
 
     def _game_parts(self, space: Any, explorer: Any, rule: Any, scores: Any) -> dict[str, Any]:
-        feedback = (_game.HitOrMiss if hasattr(self, "learn") else _game.TrueLabel)(rule)
-        parts = {"space": space, "explorer": explorer, "rule": rule, "feedback": feedback}
-        return parts | {"scores": scores, "random": self._random, "additions": self._additions}
+        bandit, supervised = (rule, None) if hasattr(self, "learn") else (None, rule)
+        rules = {"explorer": explorer, "rule": rule, "bandit": bandit, "supervised": supervised}
+        state = {"space": space, "scores": scores, "random": self._random}
+        return rules | state | {"additions": self._additions}
 
     def _scores(self, x: Row) -> Floats:
         scores = np.empty(len(self.classes))

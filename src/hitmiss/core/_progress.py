@@ -36,5 +36,6 @@ def blocks(total: int, largest: int, progress: bool | None, fixed: bool = False)
             if not fixed:
                 fitting = int(size * _BLOCK_SECONDS / max(time.perf_counter() - before, 1e-9))
                 size = max(1, min(fitting, 16 * size, largest))
-            bar.update(stop - start)
+            if progress or stop < total:  # a bar that came unasked only at the end would just flash
+                bar.update(stop - start)
             start = stop

@@ -4,7 +4,6 @@ A store is a folder of finished runs, one file each, named after all that went i
 Work is packed with its code, since a worker may lack the user's modules or hold older ones.
 """
 
-import hashlib
 import os
 import pickle
 import platform
@@ -22,7 +21,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from hitmiss._files import INPUTS, PACKAGE, project_root, unchanged
+from hitmiss._files import INPUTS, PACKAGE, project_root, source_digest, unchanged
 from hitmiss._native.fingerprint import DEPENDENCIES, Fingerprint
 from hitmiss._native.lazy import joblib
 from hitmiss._native.parts import modules_of_parts
@@ -132,14 +131,12 @@ def _find(path: Path) -> Outcome | None:
 @cache
 def library() -> dict[str, str]:
     """The versions that results depend on. Ours is its source and data, so that edits count."""
-    digest = hashlib.sha256()
     files = (*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml"))
-    sources = [path for path in files if not path.is_relative_to(PACKAGE / "_bundled")]
-    for path in (*sorted(sources, key=Path.as_posix), project_root() / "data" / "SHA256SUMS"):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    own = [path for path in files if not path.is_relative_to(PACKAGE / "_bundled")]
+    digest = source_digest([*sorted(own, key=Path.as_posix), project_root() / "data/SHA256SUMS"])
     python = ".".join(platform.python_version_tuple()[:2])
     others = {name: version(name) for name in DEPENDENCIES}
-    return {"hitmiss": digest.hexdigest()[:16], "Python": python} | others
+    return {"hitmiss": digest, "Python": python} | others
 
 
 def run(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Outcome:

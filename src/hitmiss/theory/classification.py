@@ -79,7 +79,7 @@ def separable_bound(U: Any, data: Dataset) -> float:
     """
     X = _examples(data)
     U = _checked_weights(U, (len(data.classes), X.shape[1]))
-    return float(_row_norms(X).max() ** 2 * np.sum(U**2))
+    return float(sparse.linalg.norm(X, axis=1).max() ** 2 * np.sum(U**2))
 
 
 def noisy_bound(U: Any, data: Dataset, played: Any, *, published: bool = False) -> float:
@@ -236,7 +236,7 @@ def hard_margin_comparator(data: Dataset) -> Floats:
     if len(data) * len(used) > _DENSE_ENTRIES:
         size = f"{len(data):,} rows of {len(used):,} features"
         raise ValueError(f"the solver is dense, and {size} are too many for it; take fewer rows")
-    radius, truth = _row_norms(X).max() or 1.0, encode(data.y, data.classes)
+    radius, truth = sparse.linalg.norm(X, axis=1).max() or 1.0, encode(data.y, data.classes)
     dense, U = X[:, used].toarray() / radius, np.zeros((len(data.classes), X.shape[1]))
     signs = np.where(truth[:, None] == np.arange(len(U)), 1.0, -1.0)
     for k, label in enumerate(data.classes):
@@ -317,7 +317,7 @@ def best_fixed_comparator(data: Dataset, played: Any, *, squared: bool = True) -
     [0.5, 1.0]
     """
     problem = _Played(data, played)
-    scales = np.sqrt(problem.signed.multiply(problem.signed).sum(axis=0))
+    scales = sparse.linalg.norm(problem.signed, axis=0)
     scales[scales == 0] = 1.0
     A = problem.signed.multiply(1 / scales).tocsr()  # columns of one length converge faster
     transposed, zeros = A.T, np.zeros(A.shape[1])
@@ -436,7 +436,7 @@ class _Played:
         entries = X.data * np.repeat(signs, counts), columns, X.indptr
         self.signed = sparse.csr_array(entries, shape=(len(data), classes * width))
         self.shape = classes, width
-        self.norms = _row_norms(X)
+        self.norms = sparse.linalg.norm(X, axis=1)
         self.radius = float(self.norms.max())
 
     def losses(self, U: Any) -> Floats:
@@ -460,10 +460,6 @@ def _examples(data: Dataset) -> Any:
     if not np.isfinite(X.data).all():
         raise ValueError("the features contain NaN or infinity")
     return X.astype(np.float64, copy=False)
-
-
-def _row_norms(X: Any) -> Floats:
-    return np.sqrt(X.multiply(X).sum(axis=1))
 
 
 def _checked_weights(U: Any, shape: tuple[int, int]) -> Floats:

@@ -178,25 +178,22 @@ def simulate_arms(
 
 @jit
 def _play(
-    rule: Any, random: Random, P: Floats, source: Any, ledger: Ledger, start: int, stop: int
+    rule: Any, random: Random, P: Any, row: Any, source: Any, ledger: Ledger, start: int, stop: int
 ) -> None:
+    """A bandit rule has its chances ``P``, and one with full feedback a ``row`` for the rewards.
+
+    The other is None, so Numba drops its branch.
+    """
     for t in range(start, stop):
         arm = rule.choose(random)
         reward = source.reward(t, arm)
-        rule.learn(arm, reward, P[arm], random)
+        if P is not None:
+            rule.learn(arm, reward, P[arm], random)
+        if row is not None:
+            for k in range(len(row)):
+                row[k] = source.reward(t, k)
+            rule.learn(row)
         ledger.record(arm, reward)
-
-
-@jit
-def _play_with_full_feedback(
-    rule: Any, random: Random, source: Any, ledger: Ledger, rewards: Floats, start: int, stop: int
-) -> None:
-    for t in range(start, stop):
-        arm = rule.choose(random)
-        for k in range(len(rewards)):
-            rewards[k] = source.reward(t, k)
-        rule.learn(rewards)
-        ledger.record(arm, rewards[arm])
 
 
 def _step(policy: Any, rewards: Floats, ledger: Ledger) -> int:
@@ -237,14 +234,10 @@ def _player(
         return against_adversary, rows_at_once
     if not runs_compiled(policy, Policy, ("pull", "update")):
         return in_python, rows_at_once
-    if type(policy).full_feedback:
-        step, given = _play_with_full_feedback, [source, ledger, np.zeros(K)]
-    else:
-        step, given = _play, [source, ledger]
-    bound = policy._bind_step(step, *given, 0, 0)
+    bound = policy._bind_step(_play, source, ledger, 0, 0)
     if inspect.isfunction(bound.func):  # an index that could not be compiled
         return in_python, rows_at_once
-    return partial(bound, *given), _BLOCK_ROUNDS
+    return partial(bound, source, ledger), _BLOCK_ROUNDS
 
 
 def _best_totals(source: Any, start: int, n_arms: int, rounds: Ints) -> Floats:
