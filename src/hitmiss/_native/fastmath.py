@@ -74,6 +74,11 @@ def add_multiple(total: Any, step: float, vector: Any) -> None:
         total[j] += step * vector[j]
 
 
+def rescale(vector: Any, factor: float) -> None:
+    for j in range(len(vector)):
+        vector[j] *= factor
+
+
 @jitable(fastmath=True)
 def largest_where(values: Any, signs: Any) -> float:
     """The largest of some non-negative numbers among those whose sign is positive, or 0."""

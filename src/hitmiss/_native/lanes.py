@@ -7,6 +7,7 @@ products. Working on `LANES` numbers at once gives the processor other chains to
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -26,10 +27,7 @@ class _LanesType(types.Type):
 _lanes = _LanesType("lanes")
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+register_model(_LanesType)(partial(models.PrimitiveModel, be_type=_VECTOR))
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

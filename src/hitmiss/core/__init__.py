@@ -4,15 +4,7 @@ Only the names in ``__all__`` are public. The others are here for the library's 
 """
 
 from hitmiss._native.compiler import jit, jitable
-from hitmiss.core._checks import (
-    explained,
-    flag,
-    number,
-    one_of,
-    require,
-    reward_within,
-    whole_number,
-)
+from hitmiss.core._checks import explained, flag, number, one_of, require, whole_number
 from hitmiss.core._decision import Choice, Decision
 from hitmiss.core._labels import encode, factorize, label_array
 from hitmiss.core._learner import BanditLearner, Learner, RewardLearner, SupervisedLearner

@@ -1,16 +1,18 @@
 """Argument checks. Each returns the value as a plain Python type or names what is wrong."""
 
 import math
-import operator
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Real
+from operator import ge, gt, le, lt
 from typing import Any
 
 import numpy as np
 
 from hitmiss.core._types import Ints
+
+_LIMITS = {"above": gt, "at least": ge, "below": lt, "at most": le}
 
 
 def number(
@@ -29,14 +31,13 @@ def number(
     value = float(value)
     if math.isnan(value) or (math.isinf(value) and not infinite):
         raise ValueError(f"{name} must be a {'' if infinite else 'finite '}number, not {value}")
-    for words, holds, limit in (
-        ("above", operator.gt, above),
-        ("at least", operator.ge, at_least),
-        ("below", operator.lt, below),
-        ("at most", operator.le, at_most),
-    ):
+    return _limited(name, value, "g", (above, at_least, below, at_most))
+
+
+def _limited(name: str, value: Any, form: str, limits: tuple[float | None, ...]) -> Any:
+    for (words, holds), limit in zip(_LIMITS.items(), limits, strict=True):
         if limit is not None and not holds(value, limit):
-            raise ValueError(f"{name} must be {words} {limit:g}, not {value:g}")
+            raise ValueError(f"{name} must be {words} {limit:{form}}, not {value:{form}}")
     return value
 
 
@@ -50,12 +51,7 @@ def whole_number(name: str, value: Any, *, at_least: int, at_most: int | None = 
     """An integer within the given limits."""
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
-    value = int(value)
-    if value < at_least:
-        raise ValueError(f"{name} must be at least {at_least}, not {value}")
-    if at_most is not None and value > at_most:
-        raise ValueError(f"{name} must be at most {at_most}, not {value}")
-    return value
+    return _limited(name, int(value), "", (None, at_least, None, at_most))
 
 
 def flag(name: str, value: Any) -> bool:
@@ -97,7 +93,8 @@ def explained(context: str, kind: type[Exception] = ValueError, *also: Any) -> I
     try:
         yield
     except (kind, *also) as error:
-        raise kind(f"{context}: {error}") from None
+        cause = repr(error) if isinstance(error, KeyError) else error  # a bare key says nothing
+        raise kind(f"{context}: {cause}") from None
 
 
 def require(condition: object, message: str) -> None:

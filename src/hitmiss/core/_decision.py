@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+from hitmiss.core._checks import explained
 from hitmiss.core._values import MALFORMED, Decoder, Encoder
 
 
@@ -47,8 +48,6 @@ class Decision:
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """The decision that `to_json` wrote."""
-        try:
+        with explained("this is not what Decision.to_json wrote", *MALFORMED):
             fields, decode = json.loads(text), Decoder().decode
             return cls(**{name: decode(fields[name]) for name in cls.__match_args__})
-        except MALFORMED as error:
-            raise ValueError(f"this is not what Decision.to_json wrote: {error!r}") from None

@@ -108,7 +108,7 @@ class Trace:
         rounds so far); the totals ``loss`` and ``squared_loss``; ``lossy_rounds``, which had a
         positive loss; ``prototypes``; and ``cost``, over the last 100 rounds.
         """
-        rounds = checkpoint_rounds(len(self) if checkpoints is None else checkpoints, len(self))
+        rounds = checkpoint_rounds(checkpoints, len(self))
         columns: dict[str, Any] = {"round": rounds}
         for kind in self._choices:
             mistakes = _totals(self.missed(kind))
@@ -124,8 +124,10 @@ class Trace:
         return pd.DataFrame(columns)
 
 
-def checkpoint_rounds(checkpoints: Checkpoints, length: int) -> Ints:
+def checkpoint_rounds(checkpoints: Checkpoints | None, length: int) -> Ints:
     """The rounds, counted from 1, that ``checkpoints`` asks for in a run of this length."""
+    if checkpoints is None:
+        return np.arange(1, length + 1)
     if np.ndim(checkpoints) == 0:
         count = min(whole_number("checkpoints", checkpoints, at_least=min(1, length)), length)
         return np.arange(1, count + 1) * length // max(count, 1)

@@ -33,6 +33,7 @@ Folder = str | os.PathLike[str] | None
 Arguments = Mapping[str, Any]
 
 _FORMAT = "hitmiss run"
+_NO_DASK = 'a cluster needs the dask extra (in a checkout, pip install ".[dask]")'
 
 
 class Outcome(NamedTuple):
@@ -175,12 +176,8 @@ def _run_packed(
 def _run_on_cluster(
     cluster: Any, function: bytes, jobs: Mapping[int, bytes]
 ) -> Iterator[tuple[int, Outcome]]:
-    try:
+    with explained(_NO_DASK, ImportError):
         from distributed import Client, as_completed
-    except ImportError:
-        raise ImportError(
-            'a cluster needs the dask extra; in a checkout, pip install ".[dask]"'
-        ) from None
     with ExitStack() as stack:
         client = cluster
         if not isinstance(cluster, Client):

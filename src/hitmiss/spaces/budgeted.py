@@ -8,7 +8,7 @@ import numpy as np
 
 from hitmiss._native.binding import bound
 from hitmiss._native.compiler import jit
-from hitmiss._native.fastmath import add_multiple, aligned_zeros, dot
+from hitmiss._native.fastmath import add_multiple, aligned_zeros, dot, rescale
 from hitmiss.core import Floats, Ints, Row, Scratch, appended, check_memory, enlarged, whole_number
 from hitmiss.spaces import FirstOrder
 from hitmiss.spaces._prototypes import no_dense_prototypes
@@ -160,8 +160,7 @@ class BasisSpace(FirstOrder):
 
     def shrink(self, factor: float) -> None:
         for k in range(len(self.counts)):
-            for i in range(self.counts[k]):
-                self.coefficients[k, i] *= factor
+            rescale(self.coefficients[k, : self.counts[k]], factor)
 
     def store(self, k: int, x: Row, ridge: float) -> int:
         """Add x, which must be the example last scored, to class k, and return its slot."""

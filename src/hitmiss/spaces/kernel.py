@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from hitmiss._native.fastmath import aligned_zeros, dot
+from hitmiss._native.fastmath import aligned_zeros, dot, rescale
 from hitmiss.core import Floats, Ints, Row, Scratch, enlarged
 from hitmiss.spaces import FirstOrder
 from hitmiss.spaces._prototypes import no_dense_prototypes, no_sparse_prototypes
@@ -44,8 +44,7 @@ class KernelSpace(FirstOrder):
             self.coefficients[slot] = step
 
     def shrink(self, factor: float) -> None:
-        for i in range(self.size()):
-            self.coefficients[i] *= factor
+        rescale(self.coefficients[: self.size()], factor)
 
     def forget_beyond(self, horizon: int, k: int) -> None:
         """Drop the oldest prototype of class k, or of `ANY_CLASS`, if there are too many."""

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from hitmiss._native.compiler import compiled_form_of
-from hitmiss._native.fastmath import add_multiple
+from hitmiss._native.fastmath import add_multiple, rescale
 from hitmiss.core import Floats, Row, appended, check_memory, enlarged
 from hitmiss.spaces import FirstOrder
 
@@ -30,8 +30,7 @@ class LinearSpace(FirstOrder):
 
     def shrink(self, factor: float) -> None:
         for weights in self.weights:
-            for k in range(len(weights)):
-                weights[k] *= factor
+            rescale(weights, factor)
 
     def _by_class(self) -> Floats:
         return self.weights.T.copy()

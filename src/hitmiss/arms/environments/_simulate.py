@@ -163,7 +163,7 @@ def simulate_arms(
             start = policy.rounds if isinstance(policy, Policy) else 0
         start = whole_number("start", start, at_least=0, at_most=2**53)
         horizon = _checked_horizon(horizon, arms, start)
-        rounds = checkpoint_rounds(horizon if checkpoints is None else checkpoints, horizon)
+        rounds = checkpoint_rounds(checkpoints, horizon)
         ledger = blank_ledger(arms.gaps if stochastic else np.zeros(K), rounds, horizon)
         best_totals = None if source is None else partial(_best_totals, source, start, K)
         play, largest = _player(policy, arms, source, ledger)

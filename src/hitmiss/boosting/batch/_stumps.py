@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hitmiss._native.fastmath import add_multiple
 from hitmiss._native.lazy import is_sparse, sparse
 from hitmiss.core import Floats, Ints, jit
 
@@ -74,22 +75,19 @@ def _sweep(
     total, above, sums = np.zeros(K), np.zeros(K), np.zeros((2, K))
     gains, thresholds = np.zeros(len(features)), np.zeros(len(features))
     for j in range(len(M)):
-        for k in range(K):
-            total[k] += M[j, k]
+        add_multiple(total, 1.0, M[j])
     for f in range(len(features)):
         first, stop = starts[features[f]], starts[features[f] + 1]
         gains[f], before, above[:] = -math.inf, record, 0.0
         for i in range(first, stop):  # the threshold falls past one entry at a time
             row = rows[i]
             if row != _ZEROS:
-                for k in range(K):
-                    above[k] += M[row, k]
+                add_multiple(above, 1.0, M[row])
             else:  # all but the negative entries are now above it
                 for k in range(K):
                     above[k] = total[k]
                 for negative in range(i + 1, stop):
-                    for k in range(K):
-                        above[k] -= M[rows[negative], k]
+                    add_multiple(above, -1.0, M[rows[negative]])
             lower = values[i + 1] if i + 1 < stop else -math.inf
             if lower == values[i]:
                 continue

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from hitmiss._native.fastmath import rescale
 from hitmiss.arms import UCB, Exp3P
 from hitmiss.arms._policy import LARGEST
 from hitmiss.boosting.batch._booster import LARGEST_EDGE, NO_EDGE, BatchBooster, Round, vote_weight
@@ -73,9 +74,7 @@ def _reweigh(WY: Floats, sides: Any, votes: Floats, alpha: float) -> None:
             WY[j, k] *= right if WY[j, k] * votes[side, k] > 0 else wrong
             row_total += abs(WY[j, k])
         total += row_total
-    flat = WY.reshape(-1)
-    for i in range(len(flat)):
-        flat[i] *= 1 / total
+    rescale(WY.reshape(-1), 1 / total)
 
 
 class FullSearch:

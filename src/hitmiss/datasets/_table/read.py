@@ -31,8 +31,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "header": lambda line: whole_number("header", line, at_least=0),
     "features": lambda n: whole_number("features", n, at_least=1, at_most=MOST_SVMLIGHT_FEATURES),
 }
-_SHEETS: dict[str, Callable[[Any, Request], Sheet]]
-_SHEETS = {"csv": delimited, "excel": excel, "parquet": parquet, "arff": arff}
+_SHEETS: dict[str, Any] = {"csv": delimited, "excel": excel, "parquet": parquet, "arff": arff}
 _ONLY_FOR = {
     "encoding": ("csv", "arff", "svmlight"),
     "separator": ("csv",),
