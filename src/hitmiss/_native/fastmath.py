@@ -88,11 +88,6 @@ def largest_where(values: Any, signs: Any) -> float:
     return best
 
 
-def largest(values: Any) -> float:
-    """The largest of some non-negative numbers, or 0."""
-    return largest_where(values, values)
-
-
 def highest(values: Any) -> int:
     """The position of the first largest value."""
     return values.argmax()

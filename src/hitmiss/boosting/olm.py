@@ -40,8 +40,7 @@ def logistic_loss(s: Floats, label: int) -> float:
     loss = 0.0
     for k in range(len(s)):
         if k != label:
-            lead = s[k] - s[label]
-            loss += max(lead, 0.0) + math.log1p(math.exp(-abs(lead)))
+            loss += np.logaddexp(0.0, s[k] - s[label])
     return loss
 
 

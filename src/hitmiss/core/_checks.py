@@ -1,18 +1,16 @@
 """Argument checks. Each returns the value as a plain Python type or names what is wrong."""
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Real
-from operator import ge, gt, le, lt
 from typing import Any
 
 import numpy as np
 
 from hitmiss.core._types import Ints
-
-_LIMITS = {"above": gt, "at least": ge, "below": lt, "at most": le}
 
 
 def number(
@@ -31,13 +29,14 @@ def number(
     value = float(value)
     if math.isnan(value) or (math.isinf(value) and not infinite):
         raise ValueError(f"{name} must be a {'' if infinite else 'finite '}number, not {value}")
-    return _limited(name, value, "g", (above, at_least, below, at_most))
-
-
-def _limited(name: str, value: Any, form: str, limits: tuple[float | None, ...]) -> Any:
-    for (words, holds), limit in zip(_LIMITS.items(), limits, strict=True):
+    for words, holds, limit in (
+        ("above", operator.gt, above),
+        ("at least", operator.ge, at_least),
+        ("below", operator.lt, below),
+        ("at most", operator.le, at_most),
+    ):
         if limit is not None and not holds(value, limit):
-            raise ValueError(f"{name} must be {words} {limit:{form}}, not {value:{form}}")
+            raise ValueError(f"{name} must be {words} {limit:g}, not {value:g}")
     return value
 
 
@@ -51,7 +50,12 @@ def whole_number(name: str, value: Any, *, at_least: int, at_most: int | None = 
     """An integer within the given limits."""
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
-    return _limited(name, int(value), "", (None, at_least, None, at_most))
+    value = int(value)
+    if value < at_least:
+        raise ValueError(f"{name} must be at least {at_least}, not {value}")
+    if at_most is not None and value > at_most:
+        raise ValueError(f"{name} must be at most {at_most}, not {value}")
+    return value
 
 
 def flag(name: str, value: Any) -> bool:

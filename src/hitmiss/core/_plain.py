@@ -78,7 +78,7 @@ class PlainLearner(BanditLearner, ABC):
         return super()._act_within(x, allowed)
 
     def _reserve(self, additions: int, entries: int) -> None:
-        pass
+        """A subclass keeps its own examples, if any."""
 
     def _step_parts(self) -> dict[str, Any]:
         parts = _PlainParts(self)

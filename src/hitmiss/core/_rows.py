@@ -51,14 +51,11 @@ class Rows(NamedTuple):
     indices: Indices
     values: Floats
 
-    def bounds(self, t: int) -> tuple[int, int, int]:
-        """Where row t starts in ``indices`` and in ``values``, and its length."""
-        if len(self.starts) == 0:
-            return 0, t * len(self.indices), len(self.indices)
-        return self.starts[t], self.starts[t], self.starts[t + 1] - self.starts[t]
-
     def row(self, t: int) -> Row:
-        index, value, length = self.bounds(t)
+        index, value, length = 0, t * len(self.indices), len(self.indices)
+        if len(self.starts):
+            index = value = self.starts[t]
+            length = self.starts[t + 1] - index
         return Row(self.indices[index : index + length], self.values[value : value + length])
 
 

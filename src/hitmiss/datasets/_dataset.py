@@ -61,9 +61,8 @@ class Dataset:
 
     def take(self, rows: Any) -> Self:
         """The rows that a slice, a mask or a list of positions selects."""
-        if is_frame(self.X):
-            return replace(self, X=self.X.iloc[rows].reset_index(drop=True), y=self.y[rows])
-        return replace(self, X=self.X[rows], y=self.y[rows])
+        X = self.X.iloc[rows].reset_index(drop=True) if is_frame(self.X) else self.X[rows]
+        return replace(self, X=X, y=self.y[rows])
 
     def shuffled(self, seed: int, rows: int | None = None) -> Self:
         """The rows in a random order; with ``rows``, at most that many of them."""

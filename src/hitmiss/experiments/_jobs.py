@@ -9,7 +9,7 @@ import pickle
 import platform
 import uuid
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -106,16 +106,14 @@ def _outcomes(
 ) -> Generator[tuple[int, Outcome], None, None]:
     """Each job's number and outcome, as soon as it ends."""
     if runner.cluster is None and joblib.effective_n_jobs(runner.n_jobs) == 1:
-        yield from ((number, run(function, job)) for number, job in jobs.items())
-        return
+        return ((number, run(function, job)) for number, job in jobs.items())
     shared, *rest = _packed([function, *jobs.values()], modules)
     shipped = dict(zip(jobs, rest, strict=True))
     if runner.cluster is not None:
-        yield from _run_on_cluster(runner.cluster, shared, shipped)
-    else:
-        parallel = joblib.Parallel(runner.n_jobs, return_as="generator_unordered", batch_size=1)
-        call = joblib.delayed(_run_packed)
-        yield from parallel(call(n, shared, job, library()) for n, job in shipped.items())
+        return _run_on_cluster(runner.cluster, shared, shipped)
+    parallel = joblib.Parallel(runner.n_jobs, return_as="generator_unordered", batch_size=1)
+    call = joblib.delayed(_run_packed)
+    return parallel(call(n, shared, job, library()) for n, job in shipped.items())
 
 
 def _find(path: Path) -> Outcome | None:
@@ -175,7 +173,7 @@ def _run_packed(
 
 def _run_on_cluster(
     cluster: Any, function: bytes, jobs: Mapping[int, bytes]
-) -> Iterator[tuple[int, Outcome]]:
+) -> Generator[tuple[int, Outcome], None, None]:
     with explained(_NO_DASK, ImportError):
         from distributed import Client, as_completed
     with ExitStack() as stack:

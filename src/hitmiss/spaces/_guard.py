@@ -120,9 +120,8 @@ class Guarded(NamedTuple):
         return Choice(int(played), int(greedy), min(float(probability), 1.0))
 
     def learn(self, space: Any, x: Row, scores: Floats, choice: Any, hit: bool, random: Any) -> Any:
-        return _as_loss(
-            self.part.learn(self.around(space, x, scores), x, scores, choice, hit, random)
-        )
+        guarded = self.around(space, x, scores)
+        return _as_loss(self.part.learn(guarded, x, scores, choice, hit, random))
 
     def learn_label(self, space: Any, x: Row, scores: Floats, y: int, random: Random) -> float:
         return _as_loss(self.part.learn_label(self.around(space, x, scores), x, scores, y, random))

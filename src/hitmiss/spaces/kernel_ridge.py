@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from hitmiss._native.fastmath import largest
+from hitmiss._native.fastmath import largest_where
 from hitmiss.core import Floats, Row, enlarged, jit
 from hitmiss.spaces import SecondOrder
 from hitmiss.spaces.budgeted import BasisSpace
@@ -38,8 +38,8 @@ class KernelRidge(SecondOrder):
 
     def variance_bound(self, k: int, x: Row) -> float:
         """The variance that the nearest prototype alone would leave, which is no less."""
-        nearest = largest(self.span.similarities[k, : self.span.counts[k]])
-        return max(0.0, 1.0 - nearest**2 / (1.0 + self.ridge))
+        similarities = self.span.similarities[k, : self.span.counts[k]]
+        return max(0.0, 1.0 - largest_where(similarities, similarities) ** 2 / (1.0 + self.ridge))
 
     def regress(self, k: int, target: float, x: Row, weight: float = 1.0) -> None:
         slot = self.span.store(k, x, self.ridge / weight)

@@ -129,14 +129,13 @@ def check_mh(model: AdaBoostMH, X: Any, y: Any) -> pd.DataFrame:
     return _report(model, rows, "loss", mh_bound(len(model.classes), model.history.edge))
 
 
-def _stages(model: Any, kind: type, X: Any, y: Any) -> Iterator[tuple[Floats, Flags]]:
+def _stages(model: Any, kind: Any, X: Any, y: Any) -> Iterator[tuple[Floats, Flags]]:
     """Each round's scores, with a mask of the true labels."""
     if not isinstance(model, kind):
         raise TypeError(f"model must be an {kind.__name__}, not {type(model).__name__}")
-    booster: Any = model
-    data = booster._columns(X)
-    own = booster._truth(y, data.shape[0])[:, None] == np.arange(len(booster.classes))
-    return ((s, own) for s in booster._stages(data))
+    data = model._columns(X)
+    own = model._truth(y, data.shape[0])[:, None] == np.arange(len(model.classes))
+    return ((s, own) for s in model._stages(data))
 
 
 def _error(s: Floats, own: Flags) -> float:

@@ -59,7 +59,7 @@ def blank_ledger(gaps: Floats, rounds: Ints, horizon: int) -> Ledger:
         position=np.zeros(2, np.int64),
         rounds=np.append(rounds, 0),
         arms=np.empty(kept, np.int64),
-        values=np.empty((4, kept)),
+        values=np.empty((4, kept + 1)),
         pull_history=np.empty((kept if kept < horizon else 0, K), np.int64),
     )
 
@@ -220,8 +220,7 @@ def _player(
             if len(rewards) != K:
                 raise ValueError(f"the adversary has {K} arms, but gave {len(rewards)} rewards")
             totals[:] += rewards
-            if ledger.position[0] + 1 == ledger.rounds[ledger.position[1]]:
-                ledger.values[3, ledger.position[1]] = totals.max()
+            ledger.values[3, ledger.position[1]] = totals.max()  # it stays if this round is kept
             arms.observe(_step(policy, rewards, ledger))
 
     def in_python(start: int, stop: int) -> None:

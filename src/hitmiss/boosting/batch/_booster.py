@@ -70,10 +70,8 @@ class BatchBooster(Model, ABC):
     def scores(self, X: Any) -> Floats:
         """The total votes: a row for each example, a column for each of ``classes``."""
         data = self._columns(X)
-        scores = np.zeros((data.shape[0], len(self.classes)))
-        for step in self._rounds:
-            scores += step.stump(data)
-        return scores
+        no_votes = np.zeros((data.shape[0], len(self.classes)))
+        return sum((step.stump(data) for step in self._rounds), no_votes)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's label with the highest score; of tied labels, the first in ``classes``."""

@@ -63,9 +63,8 @@ def read_labels(name: str, cells: np.ndarray, insisted: bool, request: Request) 
             "meant as one, spell them alike"
         )
     _check_classes(name, list(distinct), len(cells), insisted)
-    y = label_array(labels)[codes]
     _warn_if_sorted(codes, len(labels), request)
-    return y
+    return label_array(labels)[codes]
 
 
 def _check_classes(name: str, distinct: list[str], rows: int, insisted: bool) -> None:

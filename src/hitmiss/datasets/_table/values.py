@@ -54,9 +54,6 @@ def _signed(cell: str) -> str:
 def _matching(cells: Any, pattern: str) -> Flags:
     from pyarrow import array, compute
 
-    if len(cells) < 2000:  # Arrow matches faster, but compiles the pattern on every call
-        fits = re.compile(pattern, re.IGNORECASE | re.ASCII).fullmatch
-        return np.array([fits(cell) is not None for cell in cells], bool)
     texts = array(cells, "large_string")
     return np.array(compute.match_substring_regex(texts, f"^({pattern})$", ignore_case=True))
 
