@@ -120,6 +120,8 @@ def _from_format_1(model: Any, state: dict[str, Any]) -> None:
     elif "_learners" in state and hasattr(model, "_make_rule"):
         learners = state.pop("_learners")
         state["_space"] = PlugIns(*learners) if type(learners) is tuple else learners
+    elif "n_arms" in state:
+        state.setdefault("reward_range", (0.0, 1.0))
 
 
 # MIGRATIONS[n - 1] changes the attributes of a model in format n into those of format n + 1.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any, get_type_hints
 
 import numpy as np
@@ -39,10 +38,10 @@ class StateEncoder(Encoder):
         if kind not in STORED.values():
             return super().other(value)
         fields = value._asdict() if hasattr(value, "_fields") else vars(value)
-        encoded = {}
+        encoded, hints = {}, get_type_hints(kind, include_extras=True)
         for name, field in fields.items():
             with explained(f"{kind.__name__}.{name}", TypeError):
-                scratch = name in _scratch_fields(kind)
+                scratch = hints.get(name) is Scratch
                 encoded[name] = _blank(field) if scratch else self.encode(field)
         tag = "model" if isinstance(value, Model) else "part"
         return {tag: {"type": kind.__name__, "fields": encoded}}
@@ -54,12 +53,6 @@ class StateEncoder(Encoder):
         if dtype == "category":
             dtype = [cells.cat.categories.tolist(), cells.cat.ordered]
         return [self.encode(dtype), self.encode(cells.tolist())]
-
-
-@cache
-def _scratch_fields(kind: type) -> set[str]:
-    hints = get_type_hints(kind, include_extras=True)
-    return {name for name in hints if hints[name] is Scratch}
 
 
 def _blank(array: np.ndarray) -> Any:
