@@ -6,7 +6,8 @@ from scipy import sparse
 from sklearn import datasets
 
 import hitmiss as hm
-from hitmiss.classify.auto._metric import _squared_distances, relevance
+from hitmiss.classify.auto._metric import _squared_distances, decorrelation, relevance
+from hitmiss.classify.auto._recall import no_recall
 from hitmiss.testing import CHECKS
 
 SEGMENT = hm.load_dataset("segment").shuffled(0)
@@ -192,9 +193,65 @@ def test_an_unfound_class_is_tried_where_it_has_not_missed():
     assert played == [2] * 10 + [0] * 10
 
 
+def vectors(classes, rounds, spread, modes=1, width=64):
+    random = np.random.default_rng(0)
+    centres, y = random.normal(size=(modes, classes, width)), random.integers(classes, size=rounds)
+    noise = spread * random.normal(size=(rounds, width))
+    return centres[random.integers(modes, size=rounds), y] + noise, y
+
+
+def test_a_class_of_long_vectors_may_be_several_clusters():
+    X, y = vectors(33, 3000, spread=0.3, modes=6)
+    model = hm.AutoLearner(range(33), seed=0)
+    for x, label in zip(X[:1500], y[:1500], strict=True):
+        model.learn_label(x, label)
+    likeliest = [model.probabilities(x).argmax() for x in X[1500:2000]]
+    assert np.mean(likeliest != y[1500:2000]) < 0.01
+
+
+@pytest.mark.parametrize(("spread", "width", "budget"), [(0.3, 64, 800), (2.0, 256, None)])
+def test_the_search_nears_its_floor_in_a_small_budget_or_in_loose_clusters(spread, width, budget):
+    trace = play(*vectors(40, 4000, spread, width=width), budget=budget)
+    assert trace.missed("played").sum() < 1.6 * 40 * 39 / 4
+    assert trace.prototypes.max() <= (budget or 8192)
+
+
+def test_recall_overwrites_searches_last():
+    recall, z = no_recall(3, 2), np.eye(2, dtype=np.float32)[0]
+    recall.keep_search(0, z)
+    for k in (1, 2, 3, 4):
+        recall.keep_hit(k, z, 0, 1.0)
+    assert recall.owners.tolist() == [0, 3, 4]
+    recall.keep_hit(0, z, 0, 1.0)  # class 0 is found, so its search gives way
+    for k in (5, 6, 7):
+        recall.keep_hit(k, z, 0, 1.0)
+    assert sorted(recall.owners) == [5, 6, 7]
+
+
+def test_a_place_by_hand():
+    recall, nearest, here = no_recall(4, 2), np.zeros(2), np.zeros(2)
+    for z in np.array([[1, 0], [0.8, 0.6]], np.float32):
+        recall.compare(z, np.zeros(2, bool), nearest)
+        recall.locate(z, here)
+        recall.keep_search(0, z)
+    place, drawn = np.array([[1 + 0.602 * 0.8, 0.602 * 0.6], [1 + 1.5 * 0.8, 1.5 * 0.6]])
+    assert_allclose(recall.places[1], place / np.hypot(*place), rtol=1e-5)
+    assert_allclose(recall.places[0], drawn / np.hypot(*drawn), rtol=1e-5)
+    assert_allclose(nearest, [0.8, 0])
+    assert_allclose(here, [1, 0])  # the place's cosine with the first search is 0.97
+
+
+def test_decorrelation_looks_only_within_the_classes():
+    table = np.array([[0.0, 1, 100, 101], [0, 2, -50, -48], [0, 1, 7, 6]])
+    mixing = decorrelation(table, np.array([0, 0, 1, 1]))
+    # The first two columns move together. The shrinkage is 2 + 2 · 3 / 3 = 4.
+    expected = (np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1]]) + 4 * np.eye(3)) / 5
+    assert_allclose(np.linalg.inv(mixing.T @ mixing), expected, atol=1e-12)
+
+
 def test_distances_mix_numbers_and_categories():
-    points = np.array([[0.0, 3, 3], [1, 1, 1], [5, 5, 8]])
-    found = _squared_distances(points, np.array([True, True, False]), np.array([2.0, 7, 0.5]))
+    placed, codes = np.array([[0.0, 6, 6], [7, 7, 7]]), np.array([[5.0, 5, 8]])
+    found = _squared_distances(placed, codes, np.array([0.5]))
     assert_array_equal(found, [[0, 36, 36.25], [36, 0, 0.25], [36.25, 0.25, 0]])
 
 

@@ -64,7 +64,8 @@ class Runner:
 def run_all(function: Callable[..., Any], jobs: Sequence[Arguments], runner: Runner) -> list[Any]:
     """``function(**job)`` for each job, in the order of the jobs."""
     results: dict[int, Any] = {}
-    with progress_bar(len(jobs), " jobs", runner.progress) as bar:
+    shown = None if runner.progress is None else bool(runner.progress)
+    with progress_bar(len(jobs), " jobs", shown) as bar:
         if runner.is_plain:
             # A worker outlives a sweep, and would keep a module as it was before an edit.
             modules = modules_of_parts() if joblib.effective_n_jobs(runner.n_jobs) > 1 else set()

@@ -29,7 +29,7 @@ _TYPES = (
     *(auto.rule.AutoRule, auto.rule.Prospecting, auto.clicks.ClickRule, auto.clicks.Hopeful),
     *(auto.gate.Gate, auto.clicks.ClickGate, auto._fields.Fields),
     *(auto._table_space.TableSpace, auto._wide_space.WideSpace, auto._mean_space.MeanSpace),
-    *(auto._metric.ScaledPrototypes, auto._metric.Metric),
+    *(auto._metric.ScaledPrototypes, auto._metric.Metric, auto._recall.Recall),
 )
 
 # By bare name, so that moving a type between modules is free.

@@ -1,23 +1,23 @@
 """`AutoLearner`'s space for long dense vectors in many classes: one whitened mean a class."""
 
-import math
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.linalg import cholesky, inv
 
-from hitmiss._native.fastmath import add_multiple, dot
+from hitmiss._native.fastmath import add_multiple, dot, highest
+from hitmiss.classify.auto._recall import Recall, length, no_recall
 from hitmiss.classify.auto.rule import ROUNDS
-from hitmiss.core import Floats, Ints, Random, Row, Scratch, appended, check_memory
+from hitmiss.core import Floats, Random, Row, Scratch, appended, check_memory
 from hitmiss.spaces import Space
 
-_COSINE_WEIGHT = 15.0
-_HIT_RATE, _MISS_RATE = 4.0, 6.0  # of the corrections
-_SAME_PLACE = 0.55  # the cosine from which a miss rules a class out
+_COSINE_WEIGHT = 23.0
+_SHORTLIST = 8.0  # only classes that score within this of the best have their hits searched
+_HIT_RATE, _MISS_RATE = 4.5, 7.5  # of the corrections
 _RULED_OUT = 4.0  # classes with more misses here tie, so that each is tried again
-_ELSEWHERE, _SEARCHES = 1.2, 100.0  # the weight of being ruled out elsewhere, and its memory
-_SHRINKAGE = 2.0  # times the mean variance within classes
+_ELSEWHERE, _SEARCHES = 0.65, 100.0  # the weight of being ruled out elsewhere, and its memory
+_SHRINKAGE = 4.0  # times the mean variance within classes
 _MEMORY = 256.0  # hits; a mean forgets older ones
 _FAR = 1e6  # standard deviations; single precision has room for their squares
 
@@ -25,13 +25,16 @@ _FAR = 1e6  # standard deviations; single precision has room for their squares
 class MeanSpace(Space):
     """A class scores its mean's cosine with the row, plus a linear correction.
 
-    Rows are centred, whitened by the spread within the classes, and scaled to unit length. The
-    latest misses of unfound classes are kept, so that none is tried twice in one place. What every
-    round reads is in single precision.
+    Rows are centred, whitened by the spread within the classes, and scaled to unit length. A
+    class's nearness is the cosine with its mean or closest hit or, until it is found, its closest
+    miss. What every round reads is in single precision.
     """
 
-    prior: ClassVar[Any] = (1, 0, 0, -2, 2, 0, 5.5, -2, -1.5), (0.4, 3, 0, 2, 1, 0.4, 1.5, 1, 1)
-    worths: ClassVar[Any] = 1.1, 8.0, 0.0, 0.05  # a mean gains much from each early hit
+    prior: ClassVar[Any] = (
+        (0.26, 8.3, 0, -4.5, 1.6, -0.7, 0.3, -2.65, -0.6, 3.1),
+        (0.12, 1, 0, 0.6, 0.3, 0.12, 0.5, 0.3, 0.3, 0.3),
+    )
+    worths: ClassVar[Any] = 1.05, 4.0, 0.0, 0.14  # a mean gains much from each early hit
     rival: ClassVar[Any] = 1.0, -1.0
 
     moments: Floats  # (2, features): the mean and the squared deviations of all rows
@@ -41,14 +44,13 @@ class MeanSpace(Space):
     means: Floats  # (classes, features), like the next two
     whitened: Any
     corrections: Any
-    missed: Any  # (budget, features), in a ring
-    owners: Ints  # the class that missed each
-    stored: Ints  # one number: the misses ever put in the ring
+    recall: Recall
     usually: Floats  # how far each class was ruled out, on average, in the latest searches
     raw: Scratch  # (2, features): the row last scored, and its difference from a mean
     rows: Scratch  # (3, features): the same row centred, whitened, and at unit length
-    cosines: Scratch  # one a class, like the next
-    near_misses: Scratch
+    cosines: Scratch  # one a class, like the next two
+    shortlisted: Scratch
+    misses_here: Scratch
 
     def scores(self, x: Row, out: Floats) -> None:
         raw, centred, white, z = self.raw[0], self.rows[0], self.rows[1], self.rows[2]
@@ -58,10 +60,14 @@ class MeanSpace(Space):
             centred[j] = min(max((raw[j] - self.units[0, j]) * self.units[1, j], -_FAR), _FAR)
             white[j] = dot(self.whitener[j], centred[: j + 1])
         z[:] = 0.0
-        add_multiple(z, 1.0 / _length(white), white)
+        add_multiple(z, 1.0 / length(white), white)
         for k in range(len(out)):
-            self.cosines[k] = dot(self.whitened[k], z) / _length(self.whitened[k])
+            self.cosines[k] = dot(self.whitened[k], z) / length(self.whitened[k])
             out[k] = _COSINE_WEIGHT * self.cosines[k] + dot(self.corrections[k], z)
+        cut = out[highest(out)] - _SHORTLIST
+        for k in range(len(out)):
+            self.shortlisted[k] = out[k] > cut
+        self.recall.compare(z, self.shortlisted, self.cosines)
 
     def nearness(self, k: int) -> float:
         return self.cosines[k]
@@ -71,16 +77,9 @@ class MeanSpace(Space):
 
     def rule_out(self, gate: Any, x: Row, scores: Floats, hopes: Floats) -> None:
         """A class must be somewhere: the more places have ruled it out, the likelier the rest."""
-        self.count_near_misses(gate.hits)
+        self.recall.locate(self.rows[2], self.misses_here)
         for k in range(len(hopes)):
-            hopes[k] += _ELSEWHERE * self.usually[k] - min(self.near_misses[k], _RULED_OUT)
-
-    def count_near_misses(self, hits: Floats) -> None:
-        self.near_misses[:] = 0.0
-        for i in range(self.size()):
-            if hits[self.owners[i]] == 0.0:
-                alike = min(max(dot(self.missed[i], self.rows[2]) / _SAME_PLACE, 0.0), 1.0)
-                self.near_misses[self.owners[i]] += alike * alike * math.sqrt(alike)
+            hopes[k] += _ELSEWHERE * self.usually[k] - min(self.misses_here[k], _RULED_OUT)
 
     def teach(
         self, rule: Any, gate: Any, x: Row, scores: Floats, k: int, hit: bool, random: Random
@@ -91,14 +90,13 @@ class MeanSpace(Space):
                 add_multiple(self.corrections[other], rate * gate.gains[other], z)
         if hit:
             self.include(k, 1.0 / min(gate.hits[k] + 1.0, _MEMORY))
+            self.recall.keep_hit(k, z, gate.hits[k], self.cosines[k])
         elif gate.hits[k] == 0.0:
-            self.count_near_misses(gate.hits)
+            self.recall.locate(z, self.misses_here)
             for c in range(len(scores)):
-                self.usually[c] += (min(self.near_misses[c], 1.0) - self.usually[c]) / _SEARCHES
-            slot = self.stored[0] % len(self.owners)
-            self.owners[slot], self.stored[0] = k, self.stored[0] + 1
-            for j in range(len(z)):
-                self.missed[slot, j] = z[j]
+                here = min(self.misses_here[c], _RULED_OUT)
+                self.usually[c] += (here - self.usually[c]) / _SEARCHES
+            self.recall.keep_search(k, z)
         for j in range(len(raw)):
             step = raw[j] - self.moments[0, j]
             self.moments[0, j] += step / rule.tally[ROUNDS]
@@ -115,7 +113,7 @@ class MeanSpace(Space):
             add_multiple(self.scatter[j], (1.0 - part) * residual[j], residual[: j + 1])
 
     def size(self) -> int:
-        return min(self.stored[0], len(self.owners))
+        return self.recall.size()
 
     def _calibrate(self, rounds: int, hits: Floats) -> None:
         """Standardise, then whiten by the covariance within classes, shrunk to the identity."""
@@ -128,21 +126,18 @@ class MeanSpace(Space):
         self.whitened[:] = (self.means - centre) * scales @ self.whitener.T * found
 
     def _with_class(self, budget: int | None) -> Self:
-        names = ("means", "whitened", "corrections", "usually", "cosines", "near_misses")
-        return replace(self, **{name: appended(getattr(self, name)) for name in names})
-
-
-def _length(vector: Any) -> float:
-    return math.sqrt(dot(vector, vector)) + 1e-20
+        learnt = ("means", "whitened", "corrections", "usually")
+        names = (*learnt, "cosines", "shortlisted", "misses_here")
+        grown: Any = {name: appended(getattr(self, name)) for name in names}
+        return replace(self, **grown)
 
 
 def mean_space(K: int, width: int, budget: int) -> MeanSpace:
     what = f"a budget of {budget:,} with {width:,} features"
-    check_memory(what, (budget // 2 + 2 * K + 2 * width) * width, "set a smaller budget")
+    check_memory(what, (budget + 2 * K + 2 * width) * width, "set a smaller budget")
     units, whitener = np.outer([0.0, 1.0], np.ones(width)), np.eye(width, dtype=np.float32)
     moments, scatter, means, raw = (np.zeros((n, width)) for n in (2, width, K, 2))
-    *singles, rows = (np.zeros((n, width), np.float32) for n in (K, K, budget, 3))
-    ring = np.zeros(budget, np.int64), np.zeros(1, np.int64)
-    scratch: Any = raw, rows, np.zeros(K), np.zeros(K)
-    state: Any = moments, units, scatter, whitener, means, *singles, *ring, np.zeros(K)
-    return MeanSpace(*state, *scratch)
+    *singles, rows = (np.zeros((n, width), np.float32) for n in (K, K, 3))
+    state: Any = moments, units, scatter, whitener, means, *singles, no_recall(budget, width)
+    rest: Any = np.zeros(K), raw, rows, np.zeros(K), np.zeros(K, np.bool_), np.zeros(K)
+    return MeanSpace(*state, *rest)

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hitmiss._native.binding import bound
-from hitmiss._native.fastmath import apply_kernel
+from hitmiss._native.fastmath import apply_kernel, dot
 from hitmiss.core import Flags, Floats, Ints, Row, check_memory, enlarged
 from hitmiss.spaces._prototypes import DensePrototypes
 from hitmiss.spaces.kernel_ridge import KernelRidge, refit
 
 _MEDIAN_SAMPLE = 128
+_MOST_MIXED, _SHRINKAGE = 64, 2.0  # columns; times the identity, added to their correlations
 _ABSENT = -1e60  # unlike any legal value
 KNEE = 2.0
 
@@ -39,11 +40,19 @@ class Metric(NamedTuple):
     A column with a spread adds the squared change in weight · squash((x - centre) / spread). One
     without, a category or a number that has not yet varied, adds weight² if the values differ.
     A missing value is NaN. It counts as the centre in the first kind, and as a value in the second.
+    Columns of the first kind are then mixed: those that vary together within a class count less.
     """
 
     centres: Floats
     spreads: Floats
     weights: Floats
+    mixing: Floats = np.zeros((0, 0))  # lower triangular, for the first columns or none
+
+    def place(self, row: Floats, out: Floats) -> None:
+        for j in range(len(row)):
+            out[j] = self.weights[j] * self.squashed(j, row[j])
+        for j in range(len(self.mixing) - 1, -1, -1):
+            out[j] = dot(self.mixing[j], out[: j + 1])
 
     def squashed(self, j: int, value: float) -> float:
         known = self.spreads[j] > 0.0 and not math.isnan(value)
@@ -70,8 +79,7 @@ class ScaledPrototypes(NamedTuple):
     def measure(self, out: Floats) -> None:
         """Write the squared distances from the row in ``raw.query``, and clear it."""
         metric, row = self.metric, self.raw.query
-        for j in range(len(row)):
-            self.placed.query[j] = metric.weights[j] * metric.squashed(j, row[j])
+        metric.place(row, self.placed.query)
         self.placed.distances_from(self.placed.query, out)
         for j in range(len(row)):
             if metric.spreads[j] == 0.0:
@@ -87,9 +95,7 @@ class ScaledPrototypes(NamedTuple):
         self.place(slot)
 
     def place(self, slot: int) -> None:
-        for j in range(len(self.raw.query)):
-            squashed = self.metric.squashed(j, self.raw.points[j, slot])
-            self.placed.points[j, slot] = self.metric.weights[j] * squashed
+        self.metric.place(self.raw.points[:, slot], self.placed.points[:, slot])
 
     def blend(self, slot: int, other: int, part: float, out: Floats) -> None:
         points = self.raw.points
@@ -108,7 +114,8 @@ class ScaledPrototypes(NamedTuple):
         shape = width, self.raw.points.shape[1]
         raw = DensePrototypes(enlarged(self.raw.points, shape, np.nan), np.zeros(width))
         placed = DensePrototypes(enlarged(self.placed.points, shape), np.zeros(width))
-        return ScaledPrototypes(Metric(*(enlarged(a, (width,)) for a in self.metric)), raw, placed)
+        columns = (enlarged(a, (width,)) for a in self.metric[:-1])
+        return ScaledPrototypes(Metric._make([*columns, self.metric.mixing]), raw, placed)
 
     def _reserved(self, capacity: int, count: int, entries: int) -> "ScaledPrototypes":
         width = len(self.raw.query)
@@ -149,16 +156,23 @@ def recalibrated(
     hits = space.targets[slots] > 0
     weights *= relevance(tame[:, hits], ~numeric, owners[hits]) ** selectivity
     weights[missing.all(axis=1)] = 0.0  # as for a column that has yet to appear
-    distances = _squared_distances(tame[:, :: len(slots) // _MEDIAN_SAMPLE + 1], numeric, weights)
-    if distances.any():
-        weights /= width * np.sqrt(np.median(distances[distances > 0]))
+    step, stretch = len(slots) // _MEDIAN_SAMPLE + 1, (weights * numeric)[:, None]
+    placed, sample = points * stretch, tame[:, ::step] * stretch
+    mixing = decorrelation(tame[:_MOST_MIXED, hits] * numeric[:_MOST_MIXED, None], owners[hits])
+    for table in (placed, sample):
+        table[: len(mixing)] = mixing @ table[: len(mixing)]
+    varied = ~numeric & (points != points[:, :1]).any(axis=1)
+    distances = _squared_distances(sample, points[varied, ::step], weights[varied])
+    unit = width * np.sqrt(np.median(distances[distances > 0])) if distances.any() else 1.0
+    weights, placed = weights / unit, placed / unit
 
-    store.placed.points[:, slots] = points * (weights * numeric)[:, None]
-    store = store._replace(metric=Metric(centres, spreads, weights))
+    store.placed.points[:, slots] = placed
+    store = store._replace(metric=Metric(centres, spreads, weights, mixing))
     space = replace(space, span=replace(span, prototypes=store))
-    fit = bound(refit, space, 0, distances)
+    fit, codes = bound(refit, space, 0, distances), points[varied]
     for k in np.flatnonzero(span.counts).tolist():
-        fit(k, _squared_distances(points[:, owners == k], numeric, weights))
+        own = slice(*np.searchsorted(owners, [k, k + 1]))
+        fit(k, _squared_distances(placed[:, own], codes[:, own], weights[varied]))
     return space
 
 
@@ -201,11 +215,24 @@ def relevance(table: Floats, categorical: Flags, labels: Ints) -> Floats:
     return explained + explained.max() / 10 + 5 / n
 
 
-def _squared_distances(points: Floats, numeric: Flags, weights: Floats) -> Floats:
-    """Between every two of the table's examples, as the `Metric` measures them."""
-    scaled = points[numeric] * weights[numeric, None]
-    products = scaled.T @ scaled
-    distances = products.diagonal() + products.diagonal()[:, None] - 2 * products
-    for j in np.flatnonzero(~numeric & (points != points[:, :1]).any(axis=1)):
-        distances += weights[j] ** 2 * (points[j] != points[j, :, None])
-    return np.where(distances > 1e-12 * products.max(), distances, 0.0)  # less is rounding
+def decorrelation(table: Floats, labels: Ints) -> Floats:
+    """Whitens the columns' correlations within the classes, shrunk most while rows are few."""
+    same = labels[1:] == labels[:-1]  # the rows come class by class
+    steps = np.diff(table)[:, same]
+    steps /= np.linalg.norm(steps, axis=1, keepdims=True) + 1e-100
+    shrinkage = _SHRINKAGE + 2 * len(table) / (1 + same.sum())
+    correlations = (steps @ steps.T + shrinkage * np.eye(len(table))) / (1 + shrinkage)
+    return np.tril(np.linalg.inv(np.linalg.cholesky(correlations)))
+
+
+def _squared_distances(placed: Floats, codes: Floats, weights: Floats) -> Floats:
+    """Between every two examples, from their placed numbers and their weighted categories."""
+    distances = placed.T @ placed
+    squares = distances.diagonal().copy()
+    distances *= -2.0
+    distances += squares
+    distances += squares[:, None]
+    for column, weight in zip(codes, weights, strict=True):
+        distances += weight**2 * (column != column[:, None])
+    distances *= distances > 1e-12 * squares.max()  # less is rounding
+    return distances

@@ -17,7 +17,7 @@ _RULED_OUT = -0.8  # classes below this tie, so that each is tried again if all 
 class TableSpace(KernelRidge):
     """A class's nearness is that of the closest prototype that speaks for it."""
 
-    prior: ClassVar[Any] = (5, 2.5, 2.5, 0, 0, 0, 2, -1, -1), (1, 1, 1, 1, 1, 0.5, 2, 1, 1)
+    prior: ClassVar[Any] = (5, 2.5, 2.5, 0, 0, 0, 2, -1, -1, 0), (1, 1, 1, 1, 1, 0.5, 2, 1, 1, 0)
     worths: ClassVar[Any] = 1.0, 2.0, 1.0, 0.0
     rival: ClassVar[Any] = 1.0, -0.5
 

@@ -22,9 +22,12 @@ class WideSpace(LinearSpace):
     They add up in squares, so that the words common to all of them do not drown the rest.
     """
 
-    prior: ClassVar[Any] = (9, 4, 7, 11, 0, -0.2, 5, -2, -2.5), (0.7, 3, 1, 2, 1, 0.4, 1.5, 1, 1)
+    prior: ClassVar[Any] = (
+        (9, 4, 7, 11, 0, -0.2, 5, -2, -2.5, 0),
+        (0.7, 3, 1, 2, 1, 0.4, 1.5, 1, 1, 0),
+    )
     worths: ClassVar[Any] = 0.7, 3.5, 0.0, 0.08
-    rival: ClassVar[Any] = 4.0, -0.3  # rows of text overlap little, so correct it gently
+    rival: ClassVar[Any] = 6.0, -0.3  # rows of text overlap little, so correct it gently
 
     uncertainties: Any  # (features, classes) in single precision, like the next: of each weight
     profiles: Any

@@ -21,7 +21,7 @@ _LEAST_NOISE, _MOST_NOISE = 0.002, 0.4  # with more, a changed world would pass 
 class Gate(Space):
     """A softmax over two ways for each class to be right: near its hits, or somewhere new.
 
-    All classes share its nine weights. A row far from every class that has been found therefore
+    All classes share its ten weights. A row far from every class that has been found therefore
     gives its chance to those that have not.
     """
 
@@ -35,19 +35,23 @@ class Gate(Space):
     misses: Floats
     records: Floats  # (3, classes): 1 / h, ln(1 + h) and ln(1 + m / K), for h hits and m misses
     gains: Scratch  # what the last feedback added to each class's chance
-    features: Scratch  # (9, classes): six for the first way, then three for the second
+    features: Scratch  # (10, classes): six for the first way, then four for the second
     chances: Scratch  # (2, classes), summing to 1
     slopes: Scratch  # of the log odds of a hit, along the logarithm of each of those
-    work: Scratch  # (2, 9)
+    work: Scratch  # (2, 10)
 
     @jitable(apart=True)
     def scores(self, x: Row, out: Floats) -> None:
         self.inner.scores(x, out)
         f, records, near, new = self.features, self.records, self.chances[NEAR], self.chances[NEW]
+        novelty = 0.0  # the nearness of the nearest unfound class, which has only misses
         for k in range(len(out)):
             f[0, k], f[1, k], f[2, k] = out[k], self.inner.nearness(k), self.inner.spread(k, x)
             f[3, k], f[4, k], f[5, k] = f[1, k] * records[0, k], records[0, k], records[1, k]
+            novelty = novelty if self.hits[k] else max(novelty, f[1, k])
+        for k in range(len(out)):
             f[6, k], f[7, k], f[8, k] = 1.0, records[1, k], records[2, k]
+            f[9, k] = 0.0 if self.hits[k] else novelty
             near[k], new[k] = 0.0 if self.hits[k] else -math.inf, 0.0
         for j in range(len(f)):
             add_multiple(self.chances[j // ONE], self.weights[j], f[j])
@@ -125,7 +129,7 @@ class Gate(Space):
 def gate(inner: Any, hits: Floats, misses: Floats, kind: Any = Gate) -> Gate:
     (weights, deviations), K = np.array(kind.prior or inner.prior, np.float64), len(hits)
     variances, noise = deviations**2, np.array([0.01 * (kind is Gate)])
-    rest = map(np.zeros, [(3, K), (K,), (9, K), (2, K), (2, K), (2, 9)])
+    rest = map(np.zeros, [(3, K), (K,), (10, K), (2, K), (2, K), (2, 10)])
     new = kind(inner, weights, np.diag(variances), _DRIFT * variances, noise, hits, misses, *rest)
     for k in range(K):
         new.count(k, 0.0, 0.0)

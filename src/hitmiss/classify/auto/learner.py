@@ -32,8 +32,8 @@ class Recipe:
 
     find: float = 1 / 3  # times K, up to 25: what a class's first hit is worth
     optimism: float = 3.0  # on a table
-    threshold: float = 0.2
-    rival_score: float = -0.15  # a hit corrects the best other class if it scored above this
+    threshold: float = 0.25
+    rival_score: float = -0.1  # a hit corrects the best other class if it scored above this
     ridge: float = 0.01
     noise_gain: float = 1.5  # the ridge added for each unit of estimated noise
     selectivity: float = 0.4  # the power of a column's relevance in its weight
@@ -184,7 +184,7 @@ class AutoLearner(BanditLearner, SupervisedLearner):
     def _calibrate_if_due(self) -> None:
         rounds, inner = int(self._rule.tally[ROUNDS]), self._space.inner
         if rounds >= self._due:
-            self._due = rounds + min(_LONGEST_WAIT, max(2, rounds // 3))
+            self._due = rounds + min(_LONGEST_WAIT, max(4, 2 * rounds // 3))
             if isinstance(inner, MeanSpace):
                 inner._calibrate(rounds, self._space.hits)
             elif isinstance(inner, TableSpace) and inner.size():
