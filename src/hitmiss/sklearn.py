@@ -77,8 +77,8 @@ class HitMissClassifier(ClassifierMixin, BaseEstimator):
         """Start afresh, and play every row ``passes`` times."""
         passes = whole_number("passes", self.passes, at_least=1)
         shuffle, random = flag("shuffle", self.shuffle), check_random_state(self.random_state)
-        if self.__sklearn_is_fitted__():
-            del self.model_  # a refused fit must not leave the old model with new feature names
+        # A refused fit must not leave the old model with new feature names.
+        self.__dict__.pop("model_", None)
         X, y = self._checked(X, y, reset=True)
         classes = unique_labels(y)
         model = self._new_model(classes, random)

@@ -30,8 +30,8 @@ class Ensemble(Learner):
     _make_rule: ClassVar[Any]
 
     def _step_parts(self) -> dict[str, Any]:
-        rule = self._make_rule()
-        return self._game_parts(self._space._in_game(self), rule, rule, self._space.votes)
+        rule, learners = self._make_rule(), self._space._in_game(self)
+        return self._game_parts(learners, rule, rule) | {"scores": self._space.votes}
 
     def _widen(self, width: int, schema: Schema | None, x: Row) -> None:
         self._space = self._space._fitted(width, schema)

@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from hitmiss.classify.exploration import NoExploration, epsilon_exploration
 from hitmiss.core import BanditLearner, Explorer, Rule, SupervisedLearner, _game, flag, number
 from hitmiss.spaces import FirstOrder, Kernel, SecondOrder, ridge_space
@@ -118,7 +116,7 @@ class Classifier(BanditLearner, SupervisedLearner):
     def _step_parts(self) -> dict[str, Any]:
         K = len(self.classes)
         explorer, rule = (guarded(part, self._space, K) for part in (self.explorer, self.rule))
-        return self._game_parts(self._space, explorer, rule, np.zeros(K))
+        return self._game_parts(self._space, explorer, rule)
 
     def _in_python(self, step: Any, parts: dict[str, Any]) -> dict[str, Any]:
         # Scoring is most of the work, and it can stay compiled.

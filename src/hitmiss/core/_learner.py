@@ -86,9 +86,7 @@ class Learner(Model):
         self._space, self._explorer, self._rule = space, explorer, rule
 
     def _step_parts(self) -> dict[str, Any]:
-        return self._game_parts(
-            self._space, self._explorer, self._rule, np.zeros(len(self.classes))
-        )
+        return self._game_parts(self._space, self._explorer, self._rule)
 
     @property
     def _similarity(self) -> Any:
@@ -99,10 +97,10 @@ class Learner(Model):
         plain = getattr(step, "py_func", step)  # asked for, so there is nothing to warn of
         return super()._bind_step(plain if self._similarity else step, *arguments)
 
-    def _game_parts(self, space: Any, explorer: Any, rule: Any, scores: Any) -> dict[str, Any]:
+    def _game_parts(self, space: Any, explorer: Any, rule: Any) -> dict[str, Any]:
         bandit, supervised = (rule, None) if hasattr(self, "learn") else (None, rule)
         rules = {"explorer": explorer, "rule": rule, "bandit": bandit, "supervised": supervised}
-        state = {"space": space, "scores": scores, "random": self._random}
+        state = {"space": space, "scores": np.zeros(len(self.classes)), "random": self._random}
         return rules | state | {"additions": self._additions}
 
     def _scores(self, x: Row) -> Floats:

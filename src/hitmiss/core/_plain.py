@@ -82,7 +82,7 @@ class PlainLearner(BanditLearner, ABC):
 
     def _step_parts(self) -> dict[str, Any]:
         parts = _PlainParts(self)
-        return self._game_parts(parts, parts, parts, np.zeros(len(self.classes)))
+        return self._game_parts(parts, parts, parts)
 
     @property
     def n_prototypes(self) -> int:

@@ -74,22 +74,22 @@ class Schema:
         categories = sum(map(len, self.codes.values())) if self.one_hot else len(self.codes)
         return max(1, len(self.numeric) + categories)
 
-    def encode(self, frame: pd.DataFrame, name: str) -> tuple[Self, Matrix]:
+    def encode(self, frame: pd.DataFrame, name: str) -> tuple[Matrix, Self]:
         """The rows as numbers, with the schema that knows their categories."""
         self._check_columns(frame)
         numbers = np.empty((len(frame), len(self.numeric)))
         for j, column in enumerate(self.numeric):
             numbers[:, j] = _numbers(column, frame[column])
         if not self.codes:
-            return self, Matrix(numbers, name, self.numeric)
+            return Matrix(numbers, name, self.numeric), self
         grown, codes = self._categories(frame)
         if not self.one_hot:
-            return grown, Matrix(np.hstack([numbers, codes]), name, self.numeric)
+            return Matrix(np.hstack([numbers, codes]), name, self.numeric), grown
         rows, _ = np.nonzero(codes != _MISSING)
         ones = (np.ones(len(rows)), (rows, codes[codes != _MISSING]))
         flags = sparse.csr_array(ones, shape=(len(frame), grown.width - len(self.numeric)))
         matrix = sparse.hstack([sparse.csr_array(numbers), flags], format="csr")
-        return grown, Matrix(matrix, name, self.numeric)
+        return Matrix(matrix, name, self.numeric), grown
 
     def _categories(self, frame: pd.DataFrame) -> tuple[Self, Ints]:
         found = {column: _factorize(column, frame[column]) for column in self.codes}
@@ -141,15 +141,14 @@ def read_examples(
     """``X`` as numbers, for a model of this width (0 if it is new), and the schema after it."""
     if is_frame(X := as_pandas(X)):
         if schema is not None or width == 0:
-            schema, matrix = (schema or Schema.of(X, one_hot)).encode(X, name)
-            return matrix, schema
+            return (schema or Schema.of(X, one_hot)).encode(X, name)
         by_position = Schema.of(X, one_hot)
         if by_position.codes:
             raise ValueError(
                 f"{name} has the categorical columns {list(by_position.codes)}, but the "
                 "model learnt from numeric arrays"
             )
-        matrix = by_position.encode(X, name)[1]
+        matrix = by_position.encode(X, name)[0]
     elif schema is not None and schema.codes:
         raise ValueError(
             f"the model has categorical columns, so {name} must name its columns: pass a "

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -30,37 +30,29 @@ UNPLAYED = -1
 _STREAM = 13  # of the seed; a model with the same seed draws from another
 
 
-class Conditions(NamedTuple):
-    """What a real stream does to the game: the arguments of `simulate` with these names."""
-
-    delay: int
-    lost: float
-    flipped: float
-    drift: Drift
-    seed: int | None
-
-    def stage(self, truth: Ints, label_sets: Flags, supervised: bool) -> tuple[Ints, Ints, Record]:
-        """The truth after drift, the labels that feedback is based on, and a blank record."""
-        rounds, n_classes = len(truth), label_sets.shape[1]
-        delay = min(whole_number("delay", self.delay, at_least=0), rounds)
-        rates = [number(n, getattr(self, n), at_least=0, at_most=1) for n in ("lost", "flipped")]
-        if supervised and len(label_sets):
-            raise ValueError("a learner that is told the true label cannot take sets of labels")
-        told, (lost, flipped) = truth, np.zeros((2, rounds), np.bool_)
-        if any(rates) or self.drift is not None:
-            # Four draws a round, so that no condition moves the rounds that another one picks.
-            draws = np.random.default_rng(seeded(self.seed, _STREAM).state).random((rounds, 4)).T
-            lost, flipped = draws[0] < rates[0], draws[1] < rates[1]
-            if self.drift is not None:
-                truth, label_sets = _rotated(truth, label_sets, _drifted(self.drift, draws[2]))
-            told = truth
-            if supervised:
-                other = 1 + (draws[3] * (n_classes - 1)).astype(np.int64)
-                told = (truth + flipped * other) % n_classes
-        played, (greedy, prototypes) = np.full(rounds, UNPLAYED), np.zeros((2, rounds), np.int64)
-        chance, loss = np.empty(rounds), np.zeros(rounds)
-        record = Record(played, greedy, chance, loss, prototypes, lost, flipped, label_sets, delay)
-        return truth, told, record
+def _staged(
+    truth: Ints, sets: Flags, supervised: bool, delay: int, rates: Any, drift: Drift, seed: Any
+) -> tuple[Ints, Ints, Record]:
+    """The truth after drift, the labels that feedback is based on, and a blank record."""
+    rounds, n_classes = len(truth), sets.shape[1]
+    delay = min(whole_number("delay", delay, at_least=0), rounds)
+    rates = [number(name, rate, at_least=0, at_most=1) for name, rate in rates.items()]
+    if supervised and len(sets):
+        raise ValueError("a learner that is told the true label cannot take sets of labels")
+    told, (lost, flipped) = truth, np.zeros((2, rounds), np.bool_)
+    if any(rates) or drift is not None:
+        # Four draws a round, so that no condition moves the rounds that another one picks.
+        draws = np.random.default_rng(seeded(seed, _STREAM).state).random((rounds, 4)).T
+        lost, flipped = draws[0] < rates[0], draws[1] < rates[1]
+        if drift is not None:
+            truth, sets = _rotated(truth, sets, _drifted(drift, draws[2]))
+        told = truth
+        if supervised:
+            other = 1 + (draws[3] * (n_classes - 1)).astype(np.int64)
+            told = (truth + flipped * other) % n_classes
+    played, (greedy, prototypes) = np.full(rounds, UNPLAYED), np.zeros((2, rounds), np.int64)
+    chance, loss = np.empty(rounds), np.zeros(rounds)
+    return truth, told, Record(played, greedy, chance, loss, prototypes, lost, flipped, sets, delay)
 
 
 def _drifted(drift: Any, draws: Any) -> Flags:
@@ -135,54 +127,50 @@ def simulate(
     """
     timed = flag("timed", timed)
     progress = None if progress is None else flag("progress", progress)
-    with lock_of(model):
-        conditions = Conditions(delay, lost, flipped, drift, seed)
-        return _simulate(model, as_pandas(X), y, conditions, timed, progress)
-
-
-def _simulate(
-    model: Any, X: Any, y: Any, conditions: Conditions, timed: bool, progress: bool | None
-) -> Trace:
-    built_in = runs_compiled(model, Learner, ("act", "learn", "learn_label"))
+    X = as_pandas(X)
     if isinstance(model, type) or not hasattr(model, "act"):
         raise TypeError(f"model must be a learner, with act and learn, not {model!r}")
     if not hasattr(model, "learn") and not hasattr(model, "learn_label"):
         raise TypeError(f"{type(model).__name__} has neither learn nor learn_label")
-    if built_in:
-        matrix, schema = model._read(X, "X")
-        rounds = matrix.length
-    else:
-        rounds, example = python_examples(X)
-    codes, distinct = factorize(y)
-    if rounds != len(codes):
-        raise ValueError(f"X has {rounds:,} rows, but y has {len(codes):,} labels")
-    labels = _classes(model, distinct, conditions)
-    supervised = not hasattr(model, "learn")
-    truth, told, record = conditions.stage(*encode_sets(codes, distinct, labels), supervised)
-    if built_in and rounds:
-        model._adopt(matrix.width, schema, matrix.block(0, 1).row(0))
-        if record.delay and model._context() is not None:  # only a Decision can carry it
-            built_in, example = False, python_examples(X)[1]
-    if built_in:
-        row_length = max(1, matrix.data.size // max(1, rounds))
-        largest = min(_BLOCK_ROUNDS, max(1, _BLOCK_ENTRIES // row_length))
-        play = _compiled_player(model, matrix, told, record)
-    else:
-        largest, play = _BLOCK_ROUNDS, _python_player(model, example, labels, told, record)
-    cost = np.full(rounds, np.nan)
-    try:
-        for start, stop in blocks(rounds, WINDOW if timed else largest, progress, fixed=timed):
-            cost[start:stop] = play(start, stop) / (stop - start)
-    except KeyboardInterrupt:
-        done = int(np.count_nonzero(record.played != UNPLAYED))
-        raise Interrupted(Trace(labels, truth[:done], record.part(0, done), cost[:done])) from None
-    return Trace(labels, truth, record, cost)
+    with lock_of(model):
+        built_in = runs_compiled(model, Learner, ("act", "learn", "learn_label"))
+        if built_in:
+            matrix, schema = model._read(X, "X")
+            rounds = matrix.length
+        else:
+            rounds, example = python_examples(X)
+        codes, distinct = factorize(y)
+        if rounds != len(codes):
+            raise ValueError(f"X has {rounds:,} rows, but y has {len(codes):,} labels")
+        labels = _classes(model, distinct, drift)
+        truth, sets = encode_sets(codes, distinct, labels)
+        supervised, rates = not hasattr(model, "learn"), {"lost": lost, "flipped": flipped}
+        truth, told, record = _staged(truth, sets, supervised, delay, rates, drift, seed)
+        if built_in and rounds:
+            model._adopt(matrix.width, schema, matrix.block(0, 1).row(0))
+            if record.delay and model._context() is not None:  # only a Decision can carry it
+                built_in, example = False, python_examples(X)[1]
+        if built_in:
+            row_length = max(1, matrix.data.size // max(1, rounds))
+            largest = min(_BLOCK_ROUNDS, max(1, _BLOCK_ENTRIES // row_length))
+            play = _compiled_player(model, matrix, told, record)
+        else:
+            largest, play = _BLOCK_ROUNDS, _python_player(model, example, labels, told, record)
+        cost = np.full(rounds, np.nan)
+        try:
+            for start, stop in blocks(rounds, WINDOW if timed else largest, progress, fixed=timed):
+                cost[start:stop] = play(start, stop) / (stop - start)
+        except KeyboardInterrupt:
+            done = int(np.count_nonzero(record.played != UNPLAYED))
+            trace = Trace(labels, truth[:done], record.part(0, done), cost[:done])
+            raise Interrupted(trace) from None
+        return Trace(labels, truth, record, cost)
 
 
-def _classes(model: Any, distinct: list[Any], conditions: Conditions) -> list[Any]:
+def _classes(model: Any, distinct: list[Any], drift: Drift) -> list[Any]:
     if hasattr(model, "classes"):
         return [plain(label) for label in model.classes]
-    if conditions.drift is not None:
+    if drift is not None:
         raise ValueError(f"drift rotates the model's classes, and {type(model).__name__} has none")
     return list(dict.fromkeys(member for label in distinct for member in members(label)))
 
@@ -245,9 +233,8 @@ def python_examples(X: Any) -> tuple[int, Callable[[int], Any]]:
         if numeric.shape[1]:
             Matrix(numeric.to_numpy(np.float64, na_value=np.nan), columns=list(numeric))
         return len(X), lambda t: X.iloc[t]
-    if isinstance(X, list | tuple) and X and all(isinstance(row, str | Mapping) for row in X):
-        return len(X), X.__getitem__
-    if isinstance(X, np.ndarray) and X.ndim == 1 and X.dtype == object:
+    records = isinstance(X, list | tuple) and X and all(isinstance(x, str | Mapping) for x in X)
+    if records or (isinstance(X, np.ndarray) and X.ndim == 1 and X.dtype == object):
         return len(X), X.__getitem__
     data = Matrix(X).data
     if is_sparse(data):

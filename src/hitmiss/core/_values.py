@@ -21,6 +21,11 @@ MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError
 _sorted = partial(sorted, key=repr)
 
 
+def _by_fields(kind: Any, *names: str) -> Any:
+    """The form of a type whose constructor takes these attributes, in order."""
+    return kind, lambda value: [getattr(value, name) for name in names], lambda parts: kind(*parts)
+
+
 # tag: the type, how to take a value apart, and how to put it together again
 _FORMS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "float": (float, repr, float),
@@ -28,20 +33,16 @@ _FORMS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "dict": (dict, lambda value: [list(item) for item in value.items()], dict),
     "set": (set, _sorted, set),
     "frozenset": (frozenset, _sorted, frozenset),
-    "range": (range, lambda value: [value.start, value.stop, value.step], lambda p: range(*p)),
+    "range": _by_fields(range, "start", "stop", "step"),
     "bytes": (bytes, bytes.hex, bytes.fromhex),
-    "complex": (complex, lambda value: [value.real, value.imag], lambda parts: complex(*parts)),
+    "complex": _by_fields(complex, "real", "imag"),
     "decimal": (Decimal, str, Decimal),
-    "fraction": (Fraction, lambda value: list(value.as_integer_ratio()), lambda p: Fraction(*p)),
+    "fraction": _by_fields(Fraction, "numerator", "denominator"),
     "uuid": (UUID, str, UUID),
     "date": (datetime.date, str, datetime.date.fromisoformat),
     "time": (datetime.time, str, datetime.time.fromisoformat),
     "datetime": (datetime.datetime, str, datetime.datetime.fromisoformat),
-    "timedelta": (
-        datetime.timedelta,
-        lambda value: [value.days, value.seconds, value.microseconds],
-        lambda parts: datetime.timedelta(*parts),
-    ),
+    "timedelta": _by_fields(datetime.timedelta, "days", "seconds", "microseconds"),
 }
 _TAGS = {kind: tag for tag, (kind, _, _) in _FORMS.items()}
 _PANDAS_TAGS = ("timestamp", "duration", "period", "interval", "na", "nat")
@@ -53,7 +54,7 @@ def _add_pandas_forms() -> None:
         "timestamp": (pd.Timestamp, pd.Timestamp.isoformat, pd.Timestamp),
         "duration": (pd.Timedelta, pd.Timedelta.isoformat, pd.Timedelta),
         "period": (pd.Period, lambda value: [str(value), value.freqstr], lambda p: pd.Period(*p)),
-        "interval": (pd.Interval, lambda v: [v.left, v.right, v.closed], lambda p: pd.Interval(*p)),
+        "interval": _by_fields(pd.Interval, "left", "right", "closed"),
         "na": (type(pd.NA), lambda value: None, lambda parts: pd.NA),
         "nat": (type(pd.NaT), lambda value: None, lambda parts: pd.NaT),
     }

@@ -6,7 +6,7 @@ Work is packed with its code, since a worker may lack the user's modules or hold
 
 import os
 import pickle
-import platform
+import sysconfig
 import uuid
 import warnings
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
@@ -134,9 +134,8 @@ def library() -> dict[str, str]:
     files = (*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml"))
     own = [path for path in files if not path.is_relative_to(PACKAGE / "_bundled")]
     digest = source_digest([*sorted(own, key=Path.as_posix), project_root() / "data/SHA256SUMS"])
-    python = ".".join(platform.python_version_tuple()[:2])
     others = {name: version(name) for name in DEPENDENCIES}
-    return {"hitmiss": digest, "Python": python} | others
+    return {"hitmiss": digest, "Python": sysconfig.get_python_version()} | others
 
 
 def run(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Outcome:

@@ -231,12 +231,11 @@ def _player(
         low, high = getattr(policy, "reward_range", (-LARGEST, LARGEST))
         limits = max(low, -LARGEST), min(high, LARGEST)
         return against_adversary, rows_at_once
-    if not runs_compiled(policy, Policy, ("pull", "update")):
-        return in_python, rows_at_once
-    bound = policy._bind_step(_play, source, ledger, 0, 0)
-    if inspect.isfunction(bound.func):  # an index that could not be compiled
-        return in_python, rows_at_once
-    return partial(bound, source, ledger), _BLOCK_ROUNDS
+    if runs_compiled(policy, Policy, ("pull", "update")):
+        bound = policy._bind_step(_play, source, ledger, 0, 0)
+        if not inspect.isfunction(bound.func):  # else its index could not be compiled
+            return partial(bound, source, ledger), _BLOCK_ROUNDS
+    return in_python, rows_at_once
 
 
 def _best_totals(source: Any, start: int, n_arms: int, rounds: Ints) -> Floats:

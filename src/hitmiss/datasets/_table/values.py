@@ -68,11 +68,10 @@ def numbers(cells: Sequence[str], mark: str) -> Floats:
 
     fit = _matching(cells, _NUMBER[mark])
     texts = array(np.array(cells, object)[fit], "large_string")
-    for sign in ".,'’ ".replace(mark, ""):
-        texts = compute.replace_substring(texts, sign, "")
+    for sign in ".,'’ ":  # the point comes first, so that none is removed after it is put in
+        texts = compute.replace_substring(texts, sign, "." if sign == mark else "")
     read = np.full(len(cells), np.nan)
-    plain = compute.replace_substring(texts, mark, ".")
-    read[fit] = plain.cast("float64").to_numpy()
+    read[fit] = texts.cast("float64").to_numpy()
     return read
 
 
