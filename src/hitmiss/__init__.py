@@ -3,12 +3,7 @@
 from importlib.metadata import version as _version
 
 from hitmiss import arms, boosting, classify, datasets, experiments, storage
-from hitmiss.arms.environments._rewards import (
-    AdaptiveAdversary,
-    BernoulliArms,
-    GaussianArms,
-    RewardTable,
-)
+from hitmiss.arms import AdaptiveAdversary, BernoulliArms, GaussianArms, RewardTable
 from hitmiss.arms.environments._simulate import ArmsRun, simulate_arms
 from hitmiss.arms.exp3 import Exp3
 from hitmiss.arms.exp3p import Exp3P
@@ -26,17 +21,13 @@ from hitmiss.arms.index import Index, IndexPolicy
 from hitmiss.arms.kl_ucb import KLUCB
 from hitmiss.arms.thompson import ThompsonSampling
 from hitmiss.arms.ucb import UCB
+from hitmiss.boosting import exponential_potential, zero_one_costs, zero_one_potential
 from hitmiss.boosting.ada_bandit import AdaBandit
 from hitmiss.boosting.bandit_bbm import BanditBBM
 from hitmiss.boosting.batch import AdaBoostMH, AdaBoostMM, OSBooster
 from hitmiss.boosting.mbbm import OnlineMBBM
 from hitmiss.boosting.olm import AdaboostOLM
 from hitmiss.boosting.oza import OzaBoost
-from hitmiss.boosting.potentials._values import (
-    exponential_potential,
-    zero_one_costs,
-    zero_one_potential,
-)
 from hitmiss.boosting.selective import SelectiveOLM
 from hitmiss.boosting.trees._forest import Stumps, Trees
 from hitmiss.boosting.trees.hoeffding import HoeffdingTree
@@ -62,11 +53,8 @@ from hitmiss.core._plain import PlainLearner
 from hitmiss.core._rule import Explorer, Rule
 from hitmiss.core._simulate import Interrupted, simulate
 from hitmiss.core._trace import Trace
-from hitmiss.datasets import load_dataset
-from hitmiss.datasets._dataset import Dataset
+from hitmiss.datasets import Dataset, load_dataset, make_synnonsep, make_synsep, read_table
 from hitmiss.datasets._download import DownloadError, load_banking77, load_openml, load_rcv1
-from hitmiss.datasets._synthetic import make_synnonsep, make_synsep
-from hitmiss.datasets._table.read import read_table
 from hitmiss.experiments._compare import Comparison, compare
 from hitmiss.experiments._logs import Estimate, evaluate_policy, warm_start
 from hitmiss.experiments._replay import Replay, replay

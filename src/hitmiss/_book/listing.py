@@ -8,8 +8,7 @@ import sys
 import textwrap
 from typing import Any
 
-from hitmiss.core._learner import Learner
-from hitmiss.core._model import Model
+from hitmiss.core import Learner, Model
 
 _STEPS = ("choose", "learn", "learn_label", "value", "_boost")
 

@@ -7,10 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from hitmiss._native.binding import machine_code
-from hitmiss.core import Floats, Random, appended, jit
+from hitmiss.core import Floats, Model, PythonRandom, Random, appended, jit, seeded, setting
 from hitmiss.core._checks import number, reward_within, subset, whole_number
-from hitmiss.core._model import Model, setting
-from hitmiss.core._random import PythonRandom, seeded
 
 LARGEST = 1e100  # sums and products of numbers below this cannot overflow
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hitmiss.boosting._booster import Booster
-from hitmiss.core import Floats, Ints, Random, jit
-from hitmiss.core._random import PythonRandom
+from hitmiss.core import Floats, Ints, PythonRandom, Random, jit
 
 
 @jit

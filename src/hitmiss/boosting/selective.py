@@ -7,8 +7,7 @@ import numpy as np
 from hitmiss.arms.exp3 import Exp3Rule
 from hitmiss.boosting.olm import AdaboostOLM, OLMRule
 from hitmiss.boosting.potentials._values import MOST_VOTES
-from hitmiss.core import Floats, Ints, Row, setting, whole_number
-from hitmiss.core._random import PythonRandom
+from hitmiss.core import Floats, Ints, PythonRandom, Row, setting, whole_number
 
 __all__ = ["SelectiveOLM"]
 

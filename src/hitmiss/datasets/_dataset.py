@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hitmiss._native.lazy import is_frame, is_sparse
-from hitmiss.core._checks import number, one_of, whole_number
-from hitmiss.core._labels import class_tuple, encode, factorize, label_array
+from hitmiss.core import class_tuple, encode, factorize, label_array, number, one_of, whole_number
 from hitmiss.core._schema import as_pandas
 
 

@@ -15,8 +15,7 @@ from hitmiss import arms, boosting, classify
 from hitmiss._files import reading
 from hitmiss._native.fingerprint import is_users
 from hitmiss.classify.classifier import as_learner
-from hitmiss.core import Learner, one_of
-from hitmiss.core._model import Model
+from hitmiss.core import Learner, Model, one_of
 
 _NEED_CODE = ("Classifier", "Kernel", "Similarity")  # so no text can make one
 _PUBLIC = {n: vars(p)[n] for p in (classify, boosting) for n in p.__all__} | {"Exp4": arms.Exp4}

@@ -13,16 +13,14 @@ import numpy as np
 
 from hitmiss._native.lazy import is_frame, joblib, pd
 from hitmiss.classify.classifier import as_learner
-from hitmiss.core import Rule, simulate, whole_number
+from hitmiss.core import Checkpoints, Rule, Trace, simulate, whole_number
 from hitmiss.core._simulate import Drift
-from hitmiss.core._trace import Checkpoints, Trace
 from hitmiss.datasets import Dataset
 from hitmiss.experiments._jobs import Folder, Runner, run_all
 
 Grid = Mapping[str, Iterable[Any]]
 Seeds = int | Iterable[int]
 Measure = Callable[[Any, Dataset, Trace], Mapping[str, Any]]
-_Entrant = tuple[Callable[..., Any], dict[str, Any]]
 
 
 def repeat(
@@ -137,7 +135,7 @@ def sweep(
     return pd.concat(runs, ignore_index=True)
 
 
-def _entrant(learner: Any, point: dict[str, Any], conditions: dict[str, Any]) -> _Entrant:
+def _entrant(learner: Any, point: dict[str, Any], conditions: dict[str, Any]) -> tuple[Any, Any]:
     """Share out a point of the grid between the learner and the stream."""
     own = inspect.signature(type(learner) if isinstance(learner, Rule) else learner).parameters
     varied = {name: point[name] for name in conditions if name in point and name not in own}

@@ -8,8 +8,7 @@ import numpy as np
 
 from hitmiss._native.fastmath import aligned_zeros
 from hitmiss._native.lazy import is_frame, pd
-from hitmiss.core import Scratch, explained
-from hitmiss.core._model import Model
+from hitmiss.core import Model, Scratch, explained
 from hitmiss.core._values import Decoder, Encoder
 from hitmiss.storage._migrations import part_of_format_1
 from hitmiss.storage._registry import STORED

@@ -15,8 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hitmiss.boosting import zero_one_potential
-from hitmiss.boosting.batch import AdaBoostMH, AdaBoostMM, OSBooster
+from hitmiss.boosting import AdaBoostMH, AdaBoostMM, OSBooster, zero_one_potential
 from hitmiss.boosting.batch.os_booster import potential_costs
 from hitmiss.core import Flags, Floats, as_numbers, require, whole_number
 

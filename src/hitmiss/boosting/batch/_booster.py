@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 
 from hitmiss._native.lazy import is_sparse, pd
 from hitmiss.boosting.batch._stumps import Stump, StumpSearch
-from hitmiss.core import Floats, Ints, Matrix
-from hitmiss.core._labels import class_tuple, encode, label_array
-from hitmiss.core._model import Model, setting
+from hitmiss.core import Floats, Ints, Matrix, Model, class_tuple, encode, label_array, setting
 from hitmiss.core._progress import cpu_seconds, progress_bar
 from hitmiss.core._schema import Schema, read_examples
 

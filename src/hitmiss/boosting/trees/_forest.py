@@ -9,9 +9,8 @@ import numpy as np
 from hitmiss.boosting.trees import _leaves
 from hitmiss.boosting.trees._leaves import BAYES_LEAD, LAST_TRY, SQUARES, TOTAL, Leaves, inlined
 from hitmiss.boosting.weak import NEGLIGIBLE
-from hitmiss.core import Floats, Ints, Random, Row, Scratch, enlarged, number, seeded
+from hitmiss.core import Floats, Ints, Random, Row, Schema, Scratch, enlarged, number, seeded
 from hitmiss.core._model import check_settings, setting
-from hitmiss.core._schema import Schema
 
 MOST_FOREST_BYTES = 2**30
 MOST_CATEGORIES = 256

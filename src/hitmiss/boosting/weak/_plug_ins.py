@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hitmiss.boosting.weak import NEGLIGIBLE
-from hitmiss.core import Floats, Ints, Row
+from hitmiss.core import Floats, Ints, Row, Schema
 from hitmiss.core._labels import unknown_label
-from hitmiss.core._schema import Schema
 
 
 class PlugIns(NamedTuple):

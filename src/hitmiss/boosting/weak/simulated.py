@@ -7,9 +7,7 @@ behind just as much noise as the theory allows.
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from hitmiss.core import Floats, setting
-from hitmiss.core._model import check_settings
-from hitmiss.core._random import next_uniform, seeded
+from hitmiss.core import Floats, check_settings, next_uniform, seeded, setting
 
 __all__ = ["EdgeLearner", "LowerBoundLearner", "SpitefulLearner"]
 
