@@ -4,6 +4,7 @@ A part reaches compiled code as bytes, laid out once when a step is bound to it.
 the tuple apart on every call, with code that is slow to compile and to run.
 """
 
+import gc
 import inspect
 import linecache
 import re
@@ -42,7 +43,7 @@ def machine_code(step: Any, parts: list[Any], arguments: Any) -> Callable[..., A
         if not hasattr(step, "py_func") or any(kind in _uncompilable for kind in own):
             return None
         if (key := (step, _layout(values))) not in _entry_points:
-            _entry_points[key] = step.compile(tuple(map(numba.typeof, values)))
+            _entry_points[key] = _compiled(step, values)
         return partial(_entry_points[key], *packed(values[: len(parts)]))
     except Exception as error:
         if own:
@@ -50,6 +51,16 @@ def machine_code(step: Any, parts: list[Any], arguments: Any) -> Callable[..., A
         elif not isinstance(error, _PythonOnly):
             raise
     return None
+
+
+def _compiled(step: Any, values: Any) -> Any:
+    collecting = gc.isenabled()
+    gc.disable()  # it would walk all of the compiler's objects, again and again
+    try:
+        return step.compile(tuple(map(numba.typeof, values)))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def bound(step: Any, part: Any, *arguments: Any) -> Callable[..., Any]:
