@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from hitmiss._native.compiler import REORDERED, compiled_form_of, jitable
@@ -74,6 +75,11 @@ def add_multiple(total: Any, step: float, vector: Any) -> None:
         total[j] += step * vector[j]
 
 
+def overwrite(target: Any, source: Any) -> None:
+    for j in range(len(source)):  # assigning to a slice would allocate
+        target[j] = source[j]
+
+
 def rescale(vector: Any, factor: float) -> None:
     for j in range(len(vector)):
         vector[j] *= factor
@@ -88,9 +94,25 @@ def largest_where(values: Any, signs: Any) -> float:
     return best
 
 
-def highest(values: Any) -> int:
-    """The position of the first largest value."""
-    return values.argmax()
+def prefetch(vector: Any) -> None:
+    """Start loading a contiguous array into the cache, which changes no result."""
+
+
+@intrinsic
+def _prefetch_lines(context: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        array = context.make_array(vector)(context, builder, arguments[0])
+        start, count = builder.bitcast(array.data, cgutils.voidptr_t), cgutils.intp_t
+        stop = builder.add(builder.mul(array.nitems, array.itemsize), count(56))
+        shape = ir.FunctionType(ir.VoidType(), [start.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        with cgutils.for_range_slice(builder, count(0), stop, count(64)) as (offset, _):
+            builder.call(function, [builder.gep(start, [offset]), *map(cgutils.int32_t, (0, 3, 1))])
+
+    return types.none(vector), generate
+
+
+compiled_form_of(prefetch, forceinline=True)(lambda v: _prefetch_lines(v))  # type: ignore[call-arg]
 
 
 def apply_kernel(kernel: Any, squared_distances: Any) -> None:
@@ -100,7 +122,7 @@ def apply_kernel(kernel: Any, squared_distances: Any) -> None:
 
 
 def measure_and_apply(kernel: Any, points: Any, query: Any, out: Any) -> None:
-    """Write the kernel's value between the query and each of the first columns of ``points``."""
+    """Write the kernel's value between the query and the first `LANES` or more ``points``."""
     out[:] = ((points[:, : len(out)] - query[:, None]) ** 2).sum(axis=0)
     apply_kernel(kernel, out)
 
@@ -108,14 +130,6 @@ def measure_and_apply(kernel: Any, points: Any, query: Any, out: Any) -> None:
 @compiled_form_of(measure_and_apply)
 def _measure_in_lanes(kernel: Any, points: Any, query: Any, out: Any) -> None:
     last = len(out) - LANES
-    if last < 0:
-        for i in range(len(out)):
-            squared = 0.0
-            for j in range(len(query)):
-                gap = points[j, i] - query[j]
-                squared = multiply_add(gap, gap, squared)
-            out[i] = kernel.of_distance(squared)
-        return
     # Distances wait for memory and exponentials for arithmetic, so each block's distances are
     # taken beside the previous block's exponentials. The last two blocks may overlap.
     start, pending = 0, kernel.radius(_block_distances(points, query, 0))

@@ -47,7 +47,6 @@ def _load(context: Any, values: Any, start: Any) -> Any:
 def _store(context: Any, values: Any, start: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)
-        return context.get_dummy_value()
 
     return types.none(values, types.intp, _lanes), generate
 

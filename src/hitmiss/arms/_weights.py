@@ -14,9 +14,7 @@ RAREST = 1e-50
 
 def softmax(rate: float, sums: Floats, P: Floats) -> None:
     """Make P proportional to exp(rate * sums). Shifting by the largest exponent keeps it finite."""
-    largest, total = -math.inf, 0.0
-    for k in range(len(P)):
-        largest = max(largest, rate * sums[k])
+    largest, total = rate * sums[sums.argmax() if rate > 0.0 else sums.argmin()], 0.0
     for k in range(len(P)):
         P[k] = math.exp(rate * sums[k] - largest)
         total += P[k]

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hitmiss._native.fastmath import aligned_zeros, apply_kernel, measure_and_apply
+from hitmiss._native.fastmath import aligned_zeros, apply_kernel, measure_and_apply, overwrite
+from hitmiss._native.lanes import LANES
 from hitmiss.core import Floats, Indices, Ints, Row, Scratch, enlarged, jit
 
 # The values pick the store, so dense and sparse input go through the same arithmetic.
@@ -18,7 +19,7 @@ class DensePrototypes(NamedTuple):
 
     def similarities(self, kernel: Any, x: Row, out: Floats) -> None:
         """Write a radial kernel's value for x and each of the first ``len(out)`` prototypes."""
-        if len(self.query) <= _FEW_FEATURES:
+        if len(self.query) <= _FEW_FEATURES and len(out) >= LANES:
             x.scatter(self.query)
             measure_and_apply(kernel, self.points, self.query, out)
             x.unscatter(self.query)
@@ -59,8 +60,7 @@ class DensePrototypes(NamedTuple):
         x.scatter(self.points[:, slot])
 
     def move(self, source: int, slot: int) -> None:
-        for j in range(len(self.query)):
-            self.points[j, slot] = self.points[j, source]
+        overwrite(self.points[:, slot], self.points[:, source])
 
     def _widened(self, width: int, count: int, entries: int) -> Any:
         capacity = self.points.shape[1]

@@ -8,7 +8,7 @@ import numpy as np
 
 from hitmiss._native.binding import bound
 from hitmiss._native.compiler import jit
-from hitmiss._native.fastmath import add_multiple, aligned_zeros, dot, rescale
+from hitmiss._native.fastmath import add_multiple, aligned_zeros, dot, overwrite, rescale
 from hitmiss.core import Floats, Ints, Row, Scratch, appended, check_memory, enlarged, whole_number
 from hitmiss.spaces import FirstOrder
 from hitmiss.spaces._prototypes import no_dense_prototypes
@@ -84,8 +84,7 @@ class Basis(NamedTuple):
             _rotate(cos, sin, below, row[:i], carried)
             _rotate(cos, sin, below[i + 1 :], row[i : r + 1], carried[i:])
             self.slots[r], self.coefficients[r] = self.slots[r + 1], self.coefficients[r + 1]
-        for j in range(last):
-            self.factor[last, j] = carried[j]
+        overwrite(self.factor[last], carried[:last])
         self.factor[last, last] = pivot
         self.slots[last], self.coefficients[last] = slot, coefficient
 

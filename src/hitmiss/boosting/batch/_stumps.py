@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hitmiss._native.fastmath import add_multiple
+from hitmiss._native.fastmath import add_multiple, overwrite
 from hitmiss._native.lazy import is_sparse, sparse
 from hitmiss.core import Floats, Ints, jit
 
@@ -84,8 +84,7 @@ def _sweep(
             if row != _ZEROS:
                 add_multiple(above, 1.0, M[row])
             else:  # all but the negative entries are now above it
-                for k in range(K):
-                    above[k] = total[k]
+                overwrite(above, total)
                 for negative in range(i + 1, stop):
                     add_multiple(above, -1.0, M[rows[negative]])
             lower = values[i + 1] if i + 1 < stop else -math.inf

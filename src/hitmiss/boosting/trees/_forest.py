@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hitmiss._native.fastmath import prefetch
 from hitmiss.boosting.trees import _leaves
 from hitmiss.boosting.trees._leaves import BAYES_LEAD, LAST_TRY, SQUARES, TOTAL, Leaves, inlined
 from hitmiss.boosting.weak import NEGLIGIBLE
@@ -117,19 +118,39 @@ class Forest(NamedTuple):
 
     def load(self, x: Row) -> None:
         self.read(x)
+        # The leaves outgrow the processor's cache, so each is prefetched before any is asked.
         for i in range(len(self.votes)):
-            self.votes[i] = self.vote(i)
+            self.descend(i)
+            leaves, leaf = self.leaves, self.nodes[self.trees[i, _NODE], _NEXT]
+            for array in (leaves.inherited, leaves.weights, leaves.tallies):
+                prefetch(array[leaf])
+            prefetch(leaves.ranges[leaf])
+        for i in range(len(self.votes)):
+            leaf = self.nodes[self.trees[min(i + 2, len(self.votes) - 1), _NODE], _NEXT]
+            for k in range(len(self.class_scores)):
+                if self.leaves.weights[leaf, k] > 0.0:
+                    prefetch(self.leaves.moments[leaf, k])
+            self.votes[i] = self.ask(i)
+
+    def vote(self, i: int) -> int:
+        self.descend(i)
+        return self.ask(i)
 
     @inlined
-    def vote(self, i: int) -> int:
-        """Follow the example to its leaf, and ask whichever predictor has done better there."""
-        tree, leaves, x, scores, node = self.trees[i], self.leaves, self.x, self.class_scores, i
-        numeric = leaves.ranges.shape[2]
+    def descend(self, i: int) -> None:
+        """Follow the example to its leaf."""
+        x, node, numeric = self.x, i, self.leaves.ranges.shape[2]
         while self.nodes[node, _FEATURE] != _LEAF:
             feature, value = self.nodes[node, _FEATURE], self.values[node]
             passes = x[feature] <= value if feature < numeric else x[feature] == value
             node = self.nodes[node, _NEXT] + (0 if passes else 1)
-        tree[_NODE], leaf = node, self.nodes[node, _NEXT]
+        self.trees[i, _NODE] = node
+
+    @inlined
+    def ask(self, i: int) -> int:
+        """The vote of whichever predictor has done better at that leaf."""
+        tree, leaves, x, scores = self.trees[i], self.leaves, self.x, self.class_scores
+        leaf = self.nodes[tree[_NODE], _NEXT]
         for k in range(len(scores)):
             scores[k] = leaves.inherited[leaf, k] + leaves.weights[leaf, k]
         tree[_MAJORITY] = tree[_BAYES] = _first_best(scores, tree[_FAVOURITE])

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.linalg import cholesky, inv
 
-from hitmiss._native.fastmath import add_multiple, dot, highest
+from hitmiss._native.fastmath import add_multiple, dot
 from hitmiss.classify.auto._recall import Recall, length, no_recall
 from hitmiss.classify.auto.rule import ROUNDS
 from hitmiss.core import Floats, Random, Row, Scratch, appended, check_memory
@@ -50,7 +50,7 @@ class MeanSpace(Space):
     rows: Scratch  # (3, features): the same row centred, whitened, and at unit length
     cosines: Scratch  # one a class, like the next two
     shortlisted: Scratch
-    misses_here: Scratch
+    tried: Scratch  # about how often it has missed in the place last located
 
     def scores(self, x: Row, out: Floats) -> None:
         raw, centred, white, z = self.raw[0], self.rows[0], self.rows[1], self.rows[2]
@@ -64,7 +64,7 @@ class MeanSpace(Space):
         for k in range(len(out)):
             self.cosines[k] = dot(self.whitened[k], z) / length(self.whitened[k])
             out[k] = _COSINE_WEIGHT * self.cosines[k] + dot(self.corrections[k], z)
-        cut = out[highest(out)] - _SHORTLIST
+        cut = out[out.argmax()] - _SHORTLIST
         for k in range(len(out)):
             self.shortlisted[k] = out[k] > cut
         self.recall.compare(z, self.shortlisted, self.cosines)
@@ -77,9 +77,9 @@ class MeanSpace(Space):
 
     def rule_out(self, gate: Any, x: Row, scores: Floats, hopes: Floats) -> None:
         """A class must be somewhere: the more places have ruled it out, the likelier the rest."""
-        self.recall.locate(self.rows[2], self.misses_here)
+        self.recall.locate(self.rows[2], self.tried)
         for k in range(len(hopes)):
-            hopes[k] += _ELSEWHERE * self.usually[k] - min(self.misses_here[k], _RULED_OUT)
+            hopes[k] += _ELSEWHERE * self.usually[k] - min(self.tried[k], _RULED_OUT)
 
     def teach(
         self, rule: Any, gate: Any, x: Row, scores: Floats, k: int, hit: bool, random: Random
@@ -92,9 +92,9 @@ class MeanSpace(Space):
             self.include(k, 1.0 / min(gate.hits[k] + 1.0, _MEMORY))
             self.recall.keep_hit(k, z, gate.hits[k], self.cosines[k])
         elif gate.hits[k] == 0.0:
-            self.recall.locate(z, self.misses_here)
+            self.recall.locate(z, self.tried)
             for c in range(len(scores)):
-                here = min(self.misses_here[c], _RULED_OUT)
+                here = min(self.tried[c], _RULED_OUT)
                 self.usually[c] += (here - self.usually[c]) / _SEARCHES
             self.recall.keep_search(k, z)
         for j in range(len(raw)):
@@ -126,8 +126,7 @@ class MeanSpace(Space):
         self.whitened[:] = (self.means - centre) * scales @ self.whitener.T * found
 
     def _with_class(self, budget: int | None) -> Self:
-        learnt = ("means", "whitened", "corrections", "usually")
-        names = (*learnt, "cosines", "shortlisted", "misses_here")
+        names = "means", "whitened", "corrections", "usually", "cosines", "shortlisted", "tried"
         grown: Any = {name: appended(getattr(self, name)) for name in names}
         return replace(self, **grown)
 

@@ -92,9 +92,6 @@ class ScaledPrototypes(NamedTuple):
 
     def put(self, slot: int, x: Row) -> None:
         self.raw.put(slot, x)
-        self.place(slot)
-
-    def place(self, slot: int) -> None:
         self.metric.place(self.raw.points[:, slot], self.placed.points[:, slot])
 
     def blend(self, slot: int, other: int, part: float, out: Floats) -> None:
@@ -102,7 +99,7 @@ class ScaledPrototypes(NamedTuple):
         for j in range(len(points)):
             points[j, slot] = self.metric.between(j, points[j, slot], points[j, other], part)
             self.raw.query[j] = points[j, slot]
-        self.place(slot)
+        self.metric.place(self.raw.points[:, slot], self.placed.points[:, slot])
         self.measure(out)
 
     def move(self, source: int, slot: int) -> None:

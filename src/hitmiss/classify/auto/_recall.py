@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hitmiss._native.fastmath import add_multiple, dot, rescale
+from hitmiss._native.fastmath import add_multiple, dot, overwrite, rescale
 from hitmiss._native.parts import Part
 from hitmiss.core import Flags, Floats, Ints, Scratch
 
@@ -73,9 +73,7 @@ class Recall(Part):
             if self.pulls[i] > _NEGLIGIBLE:
                 add_multiple(self.places[i], _ATTRACTION * self.pulls[i], z)
                 rescale(self.places[i], 1.0 / length(self.places[i]))
-        slot = self.keep(k, z, SEARCH)
-        for j in range(len(z)):
-            self.places[slot, j] = self.place[j]
+        overwrite(self.places[self.keep(k, z, SEARCH)], self.place)
 
     def keep_hit(self, k: int, z: Any, earlier_hits: float, nearness: float) -> None:
         if earlier_hits == 0.0:
@@ -93,8 +91,7 @@ class Recall(Part):
             self.cursor[0] += 1
         slot = self.cursor[0] % len(self.owners)
         self.owners[slot], self.kinds[slot], self.cursor[0] = k, kind, self.cursor[0] + 1
-        for j in range(len(z)):
-            self.rows[slot, j] = z[j]
+        overwrite(self.rows[slot], z)
         return slot
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from hitmiss._native.fastmath import highest, largest_where
+from hitmiss._native.fastmath import largest_where
 from hitmiss.classify.auto._metric import no_scaled_prototypes
 from hitmiss.core import Flags, Floats, Random, Row
 from hitmiss.spaces.budgeted import basis_space
@@ -17,7 +17,7 @@ _RULED_OUT = -0.8  # classes below this tie, so that each is tried again if all 
 class TableSpace(KernelRidge):
     """A class's nearness is that of the closest prototype that speaks for it."""
 
-    prior: ClassVar[Any] = (5, 2.5, 2.5, 0, 0, 0, 2, -1, -1, 0), (1, 1, 1, 1, 1, 0.5, 2, 1, 1, 0)
+    prior: ClassVar[Any] = (5, 2.5, 2.5, 0, 0, 0, 2, -1, -1), (1, 1, 1, 1, 1, 0.5, 2, 1, 1)
     worths: ClassVar[Any] = 1.0, 2.0, 1.0, 0.0
     rival: ClassVar[Any] = 1.0, -0.5
 
@@ -33,9 +33,9 @@ class TableSpace(KernelRidge):
         held = self.span.counts[k]
         if held < self.span.share:
             return self.regress(k, target, x, weight)
-        nearest, slot = highest(self.span.similarities[k, :held]), self.span.store(k, x, 1.0)
+        nearest, slot = self.span.similarities[k, :held].argmax(), self.span.store(k, x, 1.0)
         self.targets[slot], self.masses[slot] = target, weight
-        return self.merge(k, nearest, self.span.evict(k, held))
+        return self.merge(k, int(nearest), self.span.evict(k, held))
 
     def rule_out(self, gate: Any, x: Row, scores: Floats, hopes: Floats) -> None:
         for k in range(len(hopes)):

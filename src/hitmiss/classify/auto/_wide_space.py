@@ -22,10 +22,7 @@ class WideSpace(LinearSpace):
     They add up in squares, so that the words common to all of them do not drown the rest.
     """
 
-    prior: ClassVar[Any] = (
-        (9, 4, 7, 11, 0, -0.2, 5, -2, -2.5, 0),
-        (0.7, 3, 1, 2, 1, 0.4, 1.5, 1, 1, 0),
-    )
+    prior: ClassVar[Any] = (9, 4, 7, 11, 0, -0.2, 5, -2, -2.5), (0.7, 3, 1, 2, 1, 0.4, 1.5, 1, 1)
     worths: ClassVar[Any] = 0.7, 3.5, 0.0, 0.08
     rival: ClassVar[Any] = 6.0, -0.3  # rows of text overlap little, so correct it gently
 
@@ -46,8 +43,7 @@ class WideSpace(LinearSpace):
                 self.unit[i] *= math.sqrt(math.log((self.seen[-1] + 2.0) / (self.seen[j] + 1.0)))
             total += self.unit[i] ** 2
         scale = 1.0 / math.sqrt(total) if total > 1e-200 else 0.0
-        for k in range(len(out)):
-            out[k] = self.spreads[k] = self.products[k] = 0.0
+        out[:] = self.spreads[:] = self.products[:] = 0.0
         for i in range(len(x.values)):
             self.unit[i] = value = scale * self.unit[i]
             j = x.indices[i]

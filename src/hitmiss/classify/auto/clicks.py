@@ -16,7 +16,7 @@ _HOPE = 1.5  # standard errors
 class ClickGate(Gate):
     """A logistic regression on a class's score and its rate of hits. Classes do not compete."""
 
-    prior: ClassVar[Any] = (1, 1, *[0] * 8), (1, 0.2, 0.5, *[0] * 7)
+    prior: ClassVar[Any] = (1, 1, 0), (1, 0.2, 0.5)
 
     def scores(self, x: Row, out: Floats) -> None:
         self.inner.scores(x, out)

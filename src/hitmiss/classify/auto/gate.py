@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from hitmiss._native.fastmath import add_multiple, decay, dot, highest
-from hitmiss.core import Floats, Row, Scratch, appended, jitable
+from hitmiss._native.fastmath import add_multiple, decay, dot
+from hitmiss.core import Floats, Row, Scratch, appended, enlarged, jitable
 from hitmiss.spaces import Space
 
 __all__ = ["Gate"]
@@ -55,7 +55,7 @@ class Gate(Space):
             near[k], new[k] = 0.0 if self.hits[k] else -math.inf, 0.0
         for j in range(len(f)):
             add_multiple(self.chances[j // ONE], self.weights[j], f[j])
-        top = max(near[highest(near)], new[highest(new)])
+        top = max(near[near.argmax()], new[new.argmax()])
         for way in self.chances:
             for k in range(len(way)):
                 way[k] = decay(min(top - way[k], 60.0))
@@ -127,7 +127,8 @@ class Gate(Space):
 
 
 def gate(inner: Any, hits: Floats, misses: Floats, kind: Any = Gate) -> Gate:
-    (weights, deviations), K = np.array(kind.prior or inner.prior, np.float64), len(hits)
+    # A prior gives the first weights and their deviations. The rest stay at 0.
+    (weights, deviations), K = enlarged(np.array(kind.prior or inner.prior), (2, 10)), len(hits)
     variances, noise = deviations**2, np.array([0.01 * (kind is Gate)])
     rest = map(np.zeros, [(3, K), (K,), (10, K), (2, K), (2, K), (2, 10)])
     new = kind(inner, weights, np.diag(variances), _DRIFT * variances, noise, hits, misses, *rest)

@@ -2,7 +2,6 @@
 
 import math
 
-from hitmiss._native.fastmath import highest
 from hitmiss.classify.auto.gate import NEAR, NEW, SPREAD, Gate
 from hitmiss.core import Choice, Explorer, Floats, Random, Row, Rule, Scratch, jitable
 
@@ -33,7 +32,7 @@ class Prospecting(Explorer):
             bonus = math.exp(self.optimism * spreads[k]) if self.optimism else 1.0
             self.worth[k] = (near + new) * bonus + self.barred[k]
             unfound += gate.hits[k] == 0.0
-        best = highest(self.worth)
+        best = self.worth.argmax()
         if gate.hits[best]:
             # Some class is right. If even the best looks wrong, the model is: try any.
             doubt = _DOUBT * min(1.0, max(0.0, -scores[best] - spreads[best]))
@@ -48,7 +47,7 @@ class Prospecting(Explorer):
 
     def draw(self, gate: Gate, epsilon: float, random: Random) -> Choice:
         """The worthiest class or, with the chance ε, any. The probability counts ties too."""
-        best, ties, allowed = self.worth[highest(self.worth)], 0, 0
+        best, ties, allowed = self.worth[self.worth.argmax()], 0, 0
         played = random.argmax(self.barred if random.uniform() < epsilon else self.worth)
         favoured = self.worth[played] == best
         for k in range(len(self.worth)):
