@@ -18,6 +18,19 @@ function markWideContent() {
   }
 }
 
+// A line may break on either side of a formula, so it takes in the punctuation that touches it.
+function attachPunctuation() {
+  for (const formula of document.querySelectorAll("article span.math")) {
+    const { previousSibling: before, nextSibling: after } = formula;
+    const opening = before?.data?.match(/[([“]+$/), closing = after?.data?.match(/^[.,;:?!)\]”]+/);
+    if (opening) formula.prepend(before.splitText(opening.index));
+    if (closing) {
+      after.splitText(closing[0].length);
+      formula.append(after);
+    }
+  }
+}
+
 // Typesetting moves the text, so go to a link's target again, unless the reader has set off.
 let reading = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
 for (const event of ["wheel", "touchmove", "keydown", "mousedown"]) {
@@ -27,6 +40,7 @@ for (const event of ["wheel", "touchmove", "keydown", "mousedown"]) {
 addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
+  attachPunctuation();
   markWideContent();
   if (!reading) document.querySelector(":target")?.scrollIntoView({ behavior: "instant" });
 });

@@ -178,14 +178,39 @@ def test_the_layout_checks_notice_faults(visit):
     assert kinds == {"wide page", "cut", "must fit", "long code", "no cue", "small"}
 
 
-def test_a_long_inline_formula_scrolls_and_a_short_one_stays_in_its_line(visit, served):
-    formulas = "".join(rf'<span class="math">\({"a + " * n} b\)</span>' for n in (4, 30))
+def write_page(folder, name, article):
     before, _, after = re.split(
         "</?article[^>]*>", (SITE / "book/notation.html").read_text("utf-8")
     )
-    text = f"{before}<article>{formulas}</article>{after}"
-    (served[0] / "book/long.html").write_text(text, encoding="utf-8")
-    page, _ = visit("book/long.html", PHONE)
+    text = f"{before}<article>{article}</article>{after}"
+    (folder / f"book/{name}.html").write_text(text, encoding="utf-8")
+    return f"book/{name}.html"
+
+
+def test_punctuation_stays_on_the_line_of_its_formula(visit, served):
+    # The paragraph is so narrow that it breaks wherever it may.
+    style = "width: 1px; overflow-wrap: normal"
+    text = rf'<p style="{style}">so (<span class="math">\(a\)</span>), b</p>'
+    page, _ = visit(write_page(served[0], "narrow", text))
+    expect(page.locator("span.math")).to_contain_text("),")
+    tops = page.locator("article p").evaluate(
+        """(paragraph) => {
+        const texts = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT), tops = {};
+        for (let text; text = texts.nextNode();) [...text.data].forEach((character, i) => {
+            const range = new Range();
+            range.setStart(text, i);
+            range.setEnd(text, i + 1);
+            tops[character] = range.getBoundingClientRect().top;
+        });
+        return tops;
+        }"""
+    )
+    assert tops["o"] < tops["("] == tops[")"] == tops[","] < tops["b"]
+
+
+def test_a_long_inline_formula_scrolls_and_a_short_one_stays_in_its_line(visit, served):
+    formulas = "".join(rf'<span class="math">\({"a + " * n} b\)</span>' for n in (4, 30))
+    page, _ = visit(write_page(served[0], "long", formulas), PHONE)
     short, long = page.locator("span.math").all()
     expect(long).to_have_class(re.compile("more"), timeout=30_000)
     expect(short).to_have_class("math")
