@@ -225,7 +225,7 @@ def record(answers: Any) -> Any:
     They come back as the page will have them: JSON's types, with lists in place of arrays.
     """
     text = json.dumps(answers, default=lambda array: array.tolist())
-    note = "The check has the library's answers."
+    note = "The check below compares your answers with ones recorded from the library."
     display({"text/plain": note, "text/html": render("recorded.html", note=note, text=text)})
     return json.loads(text)
 
